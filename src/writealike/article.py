@@ -1,0 +1,92 @@
+"""The one type that flows through everything: what is read and what is written have the same shape."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, Self, get_args
+
+import xxhash
+
+Kind = Literal["heading", "paragraph", "quote", "item"]
+Role = Literal["title", "subtitle", "heading", "paragraph", "quote", "item"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Plain text without markup. A newline in it is a line break that the author meant, as in verse."""
+
+    kind: Kind
+    text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Article:
+    """A post, essay or chapter. `date` is spelled YYYY-MM-DD, and `source` says where it was read."""
+
+    title: str | None = None
+    subtitle: str | None = None
+    date: str | None = None
+    source: str | None = None
+    blocks: tuple[Block, ...] = ()
+
+    def parts(self) -> Iterator[tuple[Role, str]]:
+        """All of the text in reading order, each piece with its role."""
+        if self.title:
+            yield "title", self.title
+        if self.subtitle:
+            yield "subtitle", self.subtitle
+        for block in self.blocks:
+            yield block.kind, block.text
+
+    @property
+    def id(self) -> str:
+        """A digest of the text and its structure, which stays the same wherever the article was read."""
+        return xxhash.xxh3_128_hexdigest("\0".join(f"{role}:{text}" for role, text in self.parts()).encode())
+
+    @property
+    def words(self) -> int:
+        """The length of the body, headings included."""
+        return sum(len(block.text.split()) for block in self.blocks)
+
+    def markdown(self) -> str:
+        from writealike.render.markdown import to_markdown
+
+        return to_markdown(self)
+
+    def text(self) -> str:
+        from writealike.render.plain import to_text
+
+        return to_text(self)
+
+    def html(self) -> str:
+        """A self-contained page, which says that it is machine-written."""
+        from writealike.render.html import to_page
+
+        return to_page(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        blocks = [{"kind": block.kind, "text": block.text} for block in self.blocks]
+        return {name: getattr(self, name) for name in _TEXT_FIELDS} | {"blocks": blocks}
+
+    @classmethod
+    def from_dict(cls, record: Any) -> Self:
+        """The inverse of `to_dict`. Raises ValueError, with the reason, for any other shape."""
+        if not isinstance(record, dict) or not isinstance(record.get("blocks"), list):
+            raise ValueError('an article is an object with a list of "blocks"')
+        for name in _TEXT_FIELDS:
+            if not isinstance(record.get(name), str | None):
+                raise ValueError(f'"{name}" must be text or null')
+        if record.get("date"):
+            datetime.date.fromisoformat(record["date"])
+        for block in record["blocks"]:
+            if not (isinstance(block, dict) and block.get("kind") in KINDS and isinstance(block.get("text"), str)):
+                raise ValueError(f'a block has a "text" and a "kind", one of {", ".join(KINDS)}')
+        blocks = tuple(Block(block["kind"], block["text"]) for block in record["blocks"])
+        return cls(**{name: record.get(name) for name in _TEXT_FIELDS}, blocks=blocks)
+
+
+_TEXT_FIELDS = ("title", "subtitle", "date", "source")

@@ -1,0 +1,58 @@
+"""What every engine offers. An engine only predicts: shapes, rules and sampling belong to `write`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from writealike.article import Article
+
+
+class Prediction(dict[str, float]):
+    """Candidate words and their probabilities, likeliest first. The end of the sentence is ""."""
+
+    def __init__(self, candidates: Iterable[tuple[str, float]], context: int) -> None:
+        super().__init__(sorted(candidates, key=lambda candidate: -candidate[1]))
+        self.context = context
+        """How many of the given words the engine used."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """How well an engine predicted some articles."""
+
+    engine: str
+    bits_per_byte: float | None
+    """The cost of the whole text, structure included, over `size_in_bytes`. Comparable between engines."""
+    perplexity: float | None
+    """Per token of this engine, so not comparable between engines."""
+    unknown_rate: float
+    tokens: int
+    coverage: float | None = None
+    """For an unsmoothed engine, which has no finite cost: the share of tokens that it could have written."""
+
+
+def size_in_bytes(articles: Iterable[Article]) -> int:
+    """The denominator that all engines share: the text as UTF-8, and one byte to end each part."""
+    return sum(len(text.encode()) + 1 for article in articles for _, text in article.parts())
+
+
+class Engine(Protocol):
+    name: str
+
+    def next(self, words: str, at_start: bool) -> Prediction:
+        """What may follow `words`, which open a sentence if `at_start`."""
+
+    def score(self, articles: Sequence[Article]) -> Score: ...
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """All that a voice keeps of a neural engine."""
+
+    settings: Mapping[str, Any]
+    """Anything that JSON can hold."""
+    arrays: Mapping[str, NDArray[Any]]

@@ -1,0 +1,29 @@
+"""Errors meant for users. Each message is one line: the cause, then the remedy."""
+
+
+class WritealikeError(Exception):
+    """Base of every error that a user can cause and mend."""
+
+
+class OptionError(WritealikeError, ValueError):
+    """An option is out of range, or does not suit the voice."""
+
+
+class ReadError(WritealikeError):
+    """A source cannot be read, or holds nothing to learn from."""
+
+
+class VoiceFileError(WritealikeError):
+    """A voice cannot be opened or saved."""
+
+
+class EngineError(WritealikeError):
+    """An engine is missing, or cannot be tuned or run."""
+
+
+class TooLittleTextError(WritealikeError):
+    """The archive is too small for what was asked."""
+
+
+class CannotWriteError(WritealikeError):
+    """The request cannot be met without breaking a rule."""
