@@ -1,0 +1,54 @@
+"""CommonMark, with no more backslashes than it takes to keep text from turning into markup."""
+
+import json
+import re
+
+from writealike.article import Article, Kind
+from writealike.render.layout import groups
+
+_MARKUP = re.compile(
+    r"""
+      [\\*`<>~|]
+    | (?<![^\W_])_ | _(?![^\W_])    # an underscore inside a word is already literal
+    | \](?=[(\[:]) | \[(?=[\^\[])   # links, definitions and footnotes, but not [sic]
+    | &(?=\#?\w+;)                  # entities
+    | \{(?=[{%:<\#/]) | (?<=\{)[{%] # template tags, which site generators would run
+    | ^[#+=:-] | ^\[(?=.\])         # headings, rules, bullets and check boxes
+    | \#$                           # a heading's closing marks
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)", re.MULTILINE)
+
+# For each kind: what opens a block, what opens its later lines, and what parts it from the next of its kind.
+_SPELLING: dict[Kind, tuple[str, str, str]] = {
+    "heading": ("## ", "", "\n\n"),
+    "paragraph": ("", "", "\n\n"),
+    "quote": ("> ", "> ", "\n>\n"),
+    "item": ("- ", "  ", "\n"),
+}
+
+
+def to_markdown(article: Article, front_matter: bool = False) -> str:
+    pieces = _front_matter(article) if front_matter else _headline(article)
+    for kind, texts in groups(article):
+        opening, indent, gap = _SPELLING[kind]
+        line_break = " " if kind == "heading" else "  \n" + indent
+        pieces.append(gap.join(opening + _escape(text).replace("\n", line_break) for text in texts))
+    return "\n\n".join(pieces) + "\n"
+
+
+def _escape(text: str) -> str:
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
+
+
+def _headline(article: Article) -> list[str]:
+    lines = (("# {}", article.title), ("*{}*", article.subtitle))
+    return [form.format(_escape(text).replace("\n", " ")) for form, text in lines if text]
+
+
+def _front_matter(article: Article) -> list[str]:
+    fields = {"title": article.title, "subtitle": article.subtitle, "date": article.date}
+    # A JSON string is also a YAML string.
+    lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items() if value]
+    return ["\n".join(["---", *lines, "---"])] if lines else []
