@@ -32,6 +32,17 @@ def hash_words(text: str) -> Hashes:
     return hashes[hashes != NOT_A_WORD]
 
 
+def hash_runs(words: Hashes, size: int) -> Hashes:
+    """A hash of each run of `size` words, or NOT_A_WORD where it crosses a break."""
+    count = max(0, len(words) - size + 1)
+    hashes, whole = np.zeros(count, np.uint64), np.ones(count, np.bool_)
+    for offset in range(size):
+        hashes *= np.uint64(1_000_003)
+        hashes += words[offset : offset + count]
+        whole &= words[offset : offset + count] != NOT_A_WORD
+    return hashes * whole
+
+
 def count_words(text: str) -> int:
     return sum(1 for piece in text.split() if fold_word(piece))
 

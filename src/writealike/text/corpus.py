@@ -1,0 +1,147 @@
+"""Articles as one flat array of token ids."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from writealike.article import ROLES, Article
+from writealike.text.sentences import split_label, split_sentences
+from writealike.text.tokens import END, MARKS, START, join, tokenize
+from writealike.text.words import NOT_A_WORD, Hashes, fold_text, hash_pieces
+
+Ids = NDArray[np.int32]
+
+PART_ROLES = (*ROLES, "label")
+"""A speaker's label is a part of its own, so that no sentence starts with one."""
+
+_ROLE_IDS = {role: number for number, role in enumerate(PART_ROLES)}
+_OPEN, _CLOSE = f" {MARKS[START]}", f" {MARKS[END]}"
+_SENTENCES_A_BATCH = 2_000
+
+
+@dataclass(frozen=True)
+class Splitting:
+    """How a voice cuts text into sentences and tokens."""
+
+    language: str = "en"
+    fold: bool = False
+    pretokenized: bool = False
+
+    def sentences_as_written(self, text: str) -> list[str]:
+        return [text] if self.pretokenized else split_sentences(text, self.language)
+
+    def sentences(self, text: str) -> list[str]:
+        sentences = self.sentences_as_written(text)
+        return list(filter(None, map(fold_text, sentences))) if self.fold else sentences
+
+    def label(self, text: str) -> tuple[str, str]:
+        return ("", text) if self.pretokenized else split_label(text)
+
+    def tokens(self, text: str) -> list[str]:
+        return text.split(" ") if self.pretokenized else tokenize(text)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Every sentence is START, its tokens, END. A part is a title, subtitle, label or block."""
+
+    spellings: NDArray[np.uint8]
+    """The vocabulary in UTF-8, with a space between tokens."""
+    hashes: Hashes  # [vocabulary]
+    tokens: Ids
+    part_starts: NDArray[np.int64]  # [parts + 1], into tokens
+    part_roles: NDArray[np.uint8]  # [parts], into PART_ROLES
+    article_starts: NDArray[np.int64]  # [articles + 1], into parts
+
+    @classmethod
+    def of(cls, articles: Iterable[Article], splitting: Splitting) -> Corpus:
+        ids: defaultdict[str, int] = defaultdict(
+            count(len(MARKS)).__next__, {m: i for i, m in enumerate(MARKS)}
+        )
+        sentences: list[str] = []
+        first_sentences, roles, article_starts = [0], [], [0]
+        for article in articles:
+            for role, part in _sentences_by_part(article, splitting):
+                sentences += part
+                first_sentences.append(len(sentences))
+                roles.append(_ROLE_IDS[role])
+            article_starts.append(len(roles))
+
+        # In batches, because all of a large archive's tokens as strings would take fifteen times its size.
+        batches = [np.empty(0, np.int32)]
+        for first in range(0, len(sentences), _SENTENCES_A_BATCH):
+            text = (
+                MARKS[START] + (_CLOSE + _OPEN).join(sentences[first : first + _SENTENCES_A_BATCH]) + _CLOSE
+            )
+            pieces = splitting.tokens(text)
+            batches.append(np.fromiter(map(ids.__getitem__, pieces), np.int32, len(pieces)))
+        tokens = np.concatenate(batches)
+        part_starts = np.append(np.flatnonzero(tokens == START), len(tokens))[first_sentences]
+        return cls(
+            spell(ids),
+            hash_pieces(ids),
+            tokens,
+            part_starts,
+            np.array(roles, np.uint8),
+            np.array(article_starts),
+        )
+
+    @cached_property
+    def vocabulary(self) -> NDArray[np.object_]:
+        return np.array(str(self.spellings.data, "utf-8").split(" "), dtype=object)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.vocabulary.tolist(), count()))
+
+    def ids_of(self, tokens: Sequence[str]) -> Ids:
+        """-1 stands for a token that is not in the vocabulary."""
+        find = self.ids.get
+        return np.array([find(token, -1) for token in tokens], np.int32)
+
+    def decode(self, tokens: Ids) -> list[str]:
+        """The text of sentences that each stop with END. Each opens with the white space before it."""
+        return join(["", *self.vocabulary.take(tokens).tolist()]).split(_CLOSE)[:-1]
+
+    def has_role(self, roles: Collection[str]) -> NDArray[np.bool_]:
+        """For each part, whether it has one of `roles`."""
+        return np.array([role in roles for role in PART_ROLES]).take(self.part_roles)
+
+    def select(self, roles: Collection[str]) -> Ids:
+        """The sentences that have one of `roles`."""
+        chosen = self.has_role(roles)
+        return self.tokens if chosen.all() else self.tokens[np.repeat(chosen, np.diff(self.part_starts))]
+
+    def words(self) -> Hashes:
+        """The hash of every word in order, and NOT_A_WORD after each article."""
+        counted = (self.hashes != NOT_A_WORD).take(self.tokens)
+        ends = self.part_starts[self.article_starts[1:]]
+        counted[ends - 1] = True  # an article's last END, which is no word
+        return self.hashes.take(self.tokens[counted])
+
+
+def spell(vocabulary: Iterable[str]) -> NDArray[np.uint8]:
+    return np.frombuffer(" ".join(vocabulary).encode(), np.uint8)
+
+
+def _sentences_by_part(article: Article, splitting: Splitting) -> Iterator[tuple[str, list[str]]]:
+    """Each part's role and sentences, every one of which opens with white space."""
+    for role, text in article.parts():
+        if role == "paragraph":
+            label, text = splitting.label(text)
+            if label:
+                yield "label", [" " + label]
+        sentences = splitting.sentences(text)
+        if splitting.fold:
+            sentences = [" " + sentence for sentence in sentences]
+        elif text[0] != "\n":
+            sentences[0] = " " + sentences[0]
+        if sentences:
+            yield role, ["".join(sentences)] if role in ("title", "heading") else sentences

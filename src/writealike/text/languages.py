@@ -1,0 +1,26 @@
+"""A guess at the language, which only picks the abbreviations and ordinals that do not end a sentence."""
+
+from collections import Counter
+
+# Frequent words of the languages that sentencex has rules for. Any other language is split as English is.
+_TELLTALES = {
+    "en": "the and of to is that it with was this",
+    "bg": "и на да се е за от че са това",
+    "da": "og at det er til af ikke med jeg på",
+    "de": "der die und das ist nicht ein zu mit ich",
+    "el": "και το να του η της την που με είναι",
+    "es": "de la que el y los las por una es",
+    "fi": "ja on ei että oli se hän mutta kun ovat",
+    "fr": "de la le et les des est que une pas",
+    "it": "di che il la è per non un della sono",
+    "nl": "de het een en van ik niet dat op zijn",
+    "pl": "się nie w z że na jest do jak ale",
+    "pt": "de que o não do da em uma é os",
+    "ru": "и в не на что я с он как это",
+    "sk": "sa je na že v sú ako aj ale som",
+}
+
+
+def guess_language(sample: str) -> str:
+    counts = Counter(sample.lower().split())
+    return max(_TELLTALES, key=lambda code: sum(counts[word] for word in _TELLTALES[code].split()))

@@ -1,0 +1,93 @@
+"""Punctuation as tokens of its own, so that a smoothed model sees "bank", "bank," and "(bank" as one word."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from writealike.text.corpus import Corpus, Ids, spell
+from writealike.text.tokens import END, GLUE
+from writealike.text.words import NOT_A_WORD
+
+
+def abbreviations(corpus: Corpus) -> frozenset[str]:
+    """Tokens whose dot mostly stands inside a sentence, such as "Mr.". It stays on them."""
+    size = len(corpus.hashes)
+    seen = np.bincount(corpus.tokens, minlength=size)
+    last = np.bincount(corpus.tokens[np.flatnonzero(corpus.tokens == END) - 1], minlength=size)
+    inside = corpus.vocabulary[(seen >= 3) & (2 * last < seen)]
+    return frozenset(token for token in inside if token.endswith(".") and token[0].isalnum())
+
+
+def cut(tokens: Collection[str], whole: Collection[str]) -> list[list[str]]:
+    """Each token as its opening punctuation, word and closing punctuation, less the ones that it lacks."""
+    marks = "".join(char for char in set("".join(tokens)) if unicodedata.category(char)[0] in "PSZ") + "\n"
+    return [[token] if token.isalnum() or token in whole else _cut(token, marks, whole) for token in tokens]
+
+
+def _cut(token: str, marks: str, whole: Collection[str]) -> list[str]:
+    start, end = len(token) - len(token.lstrip(marks)), len(token.rstrip(marks))
+    if start >= end:
+        return [token]
+    if token[start : end + 1] in whole:
+        end += 1
+    if token[:start].isspace():
+        start = 0
+    opener, word, closer = token[:start], token[start:end], token[end:]
+    return [opener + GLUE] * bool(opener) + [word] + [GLUE + closer] * bool(closer)
+
+
+def cut_corpus(corpus: Corpus, whole: Collection[str]) -> Corpus:
+    """The same text over the finer tokens. Only the vocabulary is cut, and the text is expanded through it."""
+    ids: defaultdict[str, int] = defaultdict(count().__next__)
+    cuts = cut(corpus.vocabulary.tolist(), whole)
+    pieces = np.array([ids[piece] for token in cuts for piece in token], np.int32)
+    sizes = np.array([len(token) for token in cuts], np.int32)
+    firsts = (np.cumsum(sizes) - sizes).astype(np.int32)
+
+    hashes = np.empty(len(ids), np.uint64)
+    hashes[pieces] = np.repeat(corpus.hashes, sizes)
+    hashes[[GLUE in piece for piece in ids]] = NOT_A_WORD
+
+    widths = sizes.take(corpus.tokens)
+    starts = np.concatenate(([0], np.cumsum(widths))).astype(np.int32)
+    within = np.repeat(firsts.take(corpus.tokens) - starts[:-1], widths) + np.arange(
+        starts[-1], dtype=np.int32
+    )
+    part_starts = starts[corpus.part_starts].astype(np.int64)
+    return replace(
+        corpus, spellings=spell(ids), hashes=hashes, tokens=pieces.take(within), part_starts=part_starts
+    )
+
+
+@dataclass(frozen=True)
+class Joints:
+    """Which tokens may stand side by side. Backing off could otherwise put a comma after a comma."""
+
+    opens: NDArray[np.bool_]
+    closes: NDArray[np.bool_]
+    takes_opener: NDArray[np.bool_]
+    takes_closer: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Joints:
+        vocabulary = corpus.vocabulary.tolist()
+        is_word = corpus.hashes != NOT_A_WORD
+        return cls(
+            opens=np.array([token.endswith(GLUE) for token in vocabulary]),
+            closes=np.array([token.startswith(GLUE) for token in vocabulary]),
+            takes_opener=is_word & np.array([not token[:1].isspace() for token in vocabulary]),
+            takes_closer=is_word,
+        )
+
+    def misplaced(self, tokens: Ids) -> NDArray[np.bool_]:
+        before = np.roll(tokens, 1)
+        return (self.closes[tokens] & ~self.takes_closer[before]) | (
+            self.opens[before] & ~self.takes_opener[tokens]
+        )

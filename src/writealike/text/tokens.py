@@ -1,0 +1,36 @@
+"""Lossless tokens.
+
+A token is a word as it was written, with its capitals and punctuation. A plain space before it goes without
+saying; any other white space, such as a line break in verse, is the token's first character.
+"""
+
+from collections.abc import Iterable
+
+END, START = 0, 1
+"""The ids of the two marks. They are spelled with control characters, which no tidy text holds."""
+MARKS = ("\x00", "\x01")
+GLUE = "\x02"
+"""Where punctuation was cut from its word, this stands on the side that had no space."""
+
+_OTHER_SPACES = "\n\t\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+
+
+def tokenize(text: str) -> list[str]:
+    for space in "\n\t" if text.isascii() else _OTHER_SPACES:
+        text = text.replace(space, " " + space)
+    return text.split(" ")
+
+
+def join(tokens: Iterable[str]) -> str:
+    text = " ".join(tokens)
+    if GLUE in text:
+        text = text.replace(" " + GLUE, "").replace(GLUE + " ", "")
+    for space in "\n\t" if text.isascii() else _OTHER_SPACES:
+        if space in text:
+            text = text.replace(" " + space, space)
+    return text
+
+
+def bare(token: str) -> str:
+    """A token as it is shown on its own. The end of a sentence is ""."""
+    return token.strip().strip(GLUE + MARKS[END])
