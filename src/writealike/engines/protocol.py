@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 
 from writealike.article import Article
 
+COUNT_ENGINES = ("markov", "ngram")
+NEURAL_ENGINES = ("transformer", "lstm")
+
 
 class Prediction(dict[str, float]):
     """Candidate words and their probabilities, likeliest first. The end of the sentence is ""."""

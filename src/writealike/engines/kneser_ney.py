@@ -1,0 +1,106 @@
+"""Estimating interpolated modified Kneser-Ney (Chen and Goodman, 1998), to the same definition as KenLM."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from writealike.engines.ngrams import ROOT, Ngrams
+from writealike.engines.tables import Smoothing, Table
+from writealike.text.corpus import Ids
+
+FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
+
+
+@dataclass(frozen=True)
+class Discounts:
+    """What is taken from n-grams of one order that were seen once, twice, and more often."""
+
+    amounts: Sequence[float]
+    fallback: bool
+
+    @classmethod
+    def estimate(cls, counts: Ids) -> "Discounts":
+        seen = [int(np.count_nonzero(counts == times)) for times in range(5)]
+        if all(seen[1:4]):
+            y = seen[1] / (seen[1] + 2 * seen[2])
+            amounts = [k - (k + 1) * y * seen[k + 1] / seen[k] for k in (1, 2, 3)]
+            # A discount of exactly zero could leave a context no chance of anything new.
+            if all(amount > 0 for amount in amounts):
+                return cls(amounts, fallback=False)
+        return cls(FALLBACK_DISCOUNTS, fallback=True)
+
+
+def adjusted_counts(ngrams: Ngrams, length: int) -> Ids:
+    """How many different tokens came before each n-gram; its own count at the top order or after START."""
+    nodes = ngrams.of_length(length)
+    counts = ngrams.count[nodes]
+    if length == ngrams.order:
+        return counts
+    predecessors = np.bincount(
+        ngrams.suffix[ngrams.of_length(length + 1)] - nodes.start, minlength=len(counts)
+    )
+    return np.where(predecessors > 0, predecessors.astype(np.int32), counts)
+
+
+class KneserNeyTable(Table):
+    @property
+    def smoothing(self) -> Smoothing:
+        return self._estimate[0]
+
+    @property
+    def discounts(self) -> list[Discounts]:
+        """For each order, from unigrams up."""
+        return self._estimate[1]
+
+    @cached_property
+    def _estimate(self) -> tuple[Smoothing, list[Discounts]]:
+        ngrams = self.ngrams
+        probability = np.empty(len(ngrams.token), np.float32)
+        backoff = np.empty(ngrams.states, np.float32)
+        # Below the unigrams lies a uniform choice among the known tokens, less START and plus one unknown.
+        probability[ROOT] = 1 / ngrams.known.sum()
+        discounts = []
+        for length in range(1, ngrams.order + 1):
+            nodes, contexts = ngrams.of_length(length), ngrams.of_length(length - 1)
+            counts = adjusted_counts(ngrams, length)
+            discounts.append(Discounts.estimate(counts))
+            taken = np.array([0, *discounts[-1].amounts], np.float32).take(counts, mode="clip")
+            rows = ngrams.parents(length).astype(np.intp) - contexts.start
+            totals = np.bincount(rows, counts, contexts.stop - contexts.start).astype(np.float32)
+            freed = np.bincount(rows, taken, len(totals)).astype(np.float32)
+            backoff[contexts] = np.divide(freed, totals, out=np.ones_like(totals), where=totals > 0)
+
+            shares = probability.take(ngrams.suffix[nodes])
+            shares *= freed.take(rows)
+            shares += counts.astype(np.float32) - taken
+            np.divide(shares, totals.take(rows), out=probability[nodes])
+        probability[ngrams.of_length(1)] *= ngrams.count[ngrams.of_length(1)] > 0
+        probability[ROOT] *= backoff[ROOT]
+        return Smoothing(probability, backoff), discounts
+
+    @cached_property
+    def unknown_probabilities(self) -> NDArray[np.float32]:
+        """For each state, the chance of the unknown token."""
+        ngrams, chances = self.ngrams, self.smoothing.backoff.copy()
+        chances[ROOT] = self.smoothing.probability[ROOT]
+        for length in range(1, ngrams.order):
+            states = ngrams.of_length(length)
+            chances[states] *= chances.take(ngrams.suffix[states])
+        return chances
+
+    def probabilities(self, state: int) -> tuple[Ids, NDArray[np.float64]]:
+        """Every known token and its chance. The unknown token's sliver is shared out among them."""
+        ngrams, smoothing = self.ngrams, self.smoothing
+        states = [state]
+        while states[-1] != ROOT:
+            states.append(int(ngrams.suffix[states[-1]]))
+        dense = np.zeros(len(self.corpus.hashes))
+        for context in reversed(states):
+            row = ngrams.row(context)
+            dense *= smoothing.backoff[context]
+            dense[ngrams.token[row]] = smoothing.probability[row]
+        tokens = np.flatnonzero(dense).astype(np.int32)
+        return tokens, dense[tokens] / dense.sum()

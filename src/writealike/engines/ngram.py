@@ -1,0 +1,67 @@
+"""The Kneser-Ney engine, over words and punctuation."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from writealike.article import Article
+from writealike.engines.kneser_ney import KneserNeyTable
+from writealike.engines.lookup import look_up
+from writealike.engines.protocol import Score, size_in_bytes
+from writealike.engines.spelling import Speller
+from writealike.engines.structure import structure_bits
+from writealike.engines.tables import PROSE, CountEngine
+from writealike.shelf import Shelf
+from writealike.text.corpus import Corpus, Splitting
+from writealike.text.punctuation import Joints, abbreviations, cut, cut_corpus
+from writealike.text.tokens import START
+
+
+class NgramEngine(CountEngine):
+    name = "ngram"
+    prose: KneserNeyTable
+
+    def __init__(self, corpus: Corpus, splitting: Splitting, order: int) -> None:
+        super().__init__(splitting)
+        self._abbreviations = frozenset() if splitting.pretokenized else abbreviations(corpus)
+        self.corpus = self._cut(corpus)
+        self.joints = None if splitting.pretokenized else Joints.of(self.corpus)
+        self.prose = self._count(PROSE, order)
+
+    def _cut(self, corpus: Corpus) -> Corpus:
+        return corpus if self.splitting.pretokenized else cut_corpus(corpus, self._abbreviations)
+
+    def _count(self, roles: frozenset[str], order: int) -> KneserNeyTable:
+        return KneserNeyTable(self.corpus, roles, order, Shelf())
+
+    def tokens(self, text: str) -> list[str]:
+        words = super().tokens(text)
+        if self.splitting.pretokenized:
+            return words
+        return [piece for pieces in cut(words, self._abbreviations) for piece in pieces]
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.corpus.vocabulary[self.prose.ngrams.known])
+
+    def score(self, articles: Sequence[Article]) -> Score:
+        text = self._cut(Corpus.of(articles, self.splitting))
+        ngrams = self.prose.ngrams
+        found = look_up(self.prose, text)
+        probabilities = found.probabilities(ngrams, self.prose.smoothing)
+        bits = -float(np.log2(probabilities).sum())
+        perplexity = 2 ** (bits / len(probabilities))
+
+        # Perplexity follows KenLM, whose last resort is a uniform choice with one unknown token in it. To pay for
+        # the whole text, the last resort is to spell the word instead. Known words give up their uniform share.
+        if found.unknown.any():
+            ids, times = np.unique(text.tokens[text.tokens != START][found.unknown], return_counts=True)
+            spelling = self._speller.bits(text.vocabulary[ids].tolist()) - np.log2(ngrams.known.sum())
+            bits += float(spelling @ times)
+        known = ~found.unknown
+        uniform = self.prose.unknown_probabilities.take(found.states[known])
+        bits -= float(np.log2(1 - uniform / probabilities[known]).sum())
+        bits += structure_bits(self.corpus, text)
+        unknown_rate = float(found.unknown.mean())
+        return Score(self.name, bits / size_in_bytes(articles), perplexity, unknown_rate, len(probabilities))

@@ -1,0 +1,44 @@
+"""What it costs a word engine to spell a word that it does not know, so that it is judged on the whole text."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from writealike.engines.kneser_ney import KneserNeyTable
+from writealike.engines.lookup import look_up
+from writealike.shelf import Shelf
+from writealike.text.corpus import Corpus, spell
+from writealike.text.tokens import END, MARKS, START
+
+_ORDER = 5
+_BYTES = [*MARKS, *map(str, range(256))]
+
+
+class Speller:
+    """A Kneser-Ney model of the bytes of the known words, in which each word is a sentence."""
+
+    def __init__(self, known: Collection[str]) -> None:
+        self._table = KneserNeyTable(_as_bytes(known), {"title"}, _ORDER, Shelf())
+
+    def bits(self, words: Sequence[str]) -> NDArray[np.float64]:
+        if not words:
+            return np.empty(0)
+        text = _as_bytes(words)
+        found = look_up(self._table, text)
+        # All unseen bytes share the one unknown token's chance.
+        bits = 8 * found.unknown - np.log2(found.probabilities(self._table.ngrams, self._table.smoothing))
+        ends = np.flatnonzero(text.tokens[text.tokens != START] == END)
+        return np.diff(np.cumsum(bits)[ends], prepend=0)
+
+
+def _as_bytes(words: Collection[str]) -> Corpus:
+    ids = [id_ for word in words for id_ in (START, *(byte + len(MARKS) for byte in word.encode()), END)]
+    return Corpus(
+        spellings=spell(_BYTES),
+        hashes=np.zeros(len(_BYTES), np.uint64),
+        tokens=np.array(ids, np.int32),
+        part_starts=np.array([0, len(ids)]),
+        part_roles=np.zeros(1, np.uint8),
+        article_starts=np.array([0, 1]),
+    )
