@@ -1,0 +1,42 @@
+"""Whether every quotation mark and bracket in a text is closed."""
+
+import re
+
+_MARK = re.compile(r"""[()\[\]{}"“”„«»‹›'‘’‚](?:(?<!['’])|(?<![^\W_].)|(?![^\W_]))""")
+
+# What closes each opening mark, in any language's custom.
+_CLOSERS = {
+    "(": ")", "[": "]", "{": "}", '"': '"', "'": "'",
+    "“": "”", "„": "“”", "”": "”", "‘": "’", "‚": "‘’", "«": "»", "»": "«", "‹": "›", "›": "‹",
+}  # fmt: skip
+_ALWAYS_OPEN = "([{„‚"
+_OPEN_WHEN_SPACED = '"“«‹'  # as French and tokenized text have them
+_BEFORE_OPENING = "([{\"'“‘„«—–-/:"
+
+# An apostrophe that stands for missing letters, or follows a plural, is no quotation mark.
+_ELIDED_START = re.compile(
+    r"(?:\d\d|(?:[tsn]|em|tis|tw(?:as|ere|ill|ould|ixt|een)|till?|cause|bout|gainst|mongst|ll|re|ve|[md])\b)",
+    re.IGNORECASE,
+)
+_ELIDED_END = re.compile(r"(?:[sxz]|in|\b(?:[a-z]|th|ha|ol|an|po|tho|thro))$", re.IGNORECASE)
+
+
+def is_closed(text: str) -> bool:
+    expected: list[str] = []
+    for match in _MARK.finditer(text):
+        mark, at = match[0], match.start()
+        before, after = text[at - 1 : at] or " ", text[at + 1 : at + 2] or " "
+        leads = not after.isspace() and (before.isspace() or (before in _BEFORE_OPENING and after.isalnum()))
+        if mark in "'’" and leads and (mark == "’" or _ELIDED_START.match(text, at + 1)):
+            continue
+        if expected and mark in expected[-1] and not (leads and mark in _CLOSERS):
+            expected.pop()
+        elif (
+            mark in _ALWAYS_OPEN
+            or (leads and mark in _CLOSERS)
+            or (before.isspace() and mark in _OPEN_WHEN_SPACED)
+        ):
+            expected.append(_CLOSERS[mark])
+        elif not (mark in "'’" and _ELIDED_END.search(text, max(0, at - 5), at)):
+            return False
+    return not expected

@@ -1,0 +1,189 @@
+"""An article in progress, which admits or refuses each sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from writealike.article import Article, Block
+from writealike.text.sentences import Ending
+from writealike.text.words import NOT_A_WORD, Hashes, hash_words
+from writealike.write.outline import Slot, headline_key
+from writealike.write.rules import Rule, Rules
+from writealike.write.safety import is_safe
+
+TOLERANCE = 0.1
+"""How far the length of the body may be from what was asked."""
+
+HEADLINES = ("title", "subtitle", "heading")
+_HEADLINE_ENDINGS = frozenset({Ending.STOP, Ending.BARE})
+_NO_WORDS = np.empty(0, np.uint64)
+_NEIGHBOURING_CHARACTERS = 300
+
+
+@dataclass(eq=False)
+class Passage:
+    """A slot, and what has been written in it."""
+
+    slot: Slot
+    at: int
+    """Its place in the draft."""
+    text: str = ""
+    typed: str = ""
+    """The user's words at the end of `text`, whose sentence is still to be finished."""
+    finished: bool = False
+    hashes: Hashes = field(default_factory=lambda: _NO_WORDS)
+
+    @property
+    def words(self) -> int:
+        return len(self.text.split())
+
+
+class Draft:
+    """Passages may grow in any order. Each sentence is checked against its neighbours on both sides, so no
+    copied run or banned phrase can form across the end of a sentence, a block or a section.
+    """
+
+    def __init__(
+        self,
+        slots: Sequence[Slot],
+        words: int,
+        rules: Rules,
+        archive_titles: Collection[str],
+        on_progress: Callable[[Article], None] | None = None,
+    ) -> None:
+        self.passages = [Passage(slot, at) for at, slot in enumerate(slots)]
+        self.body = [passage for passage in self.passages if passage.slot.role not in ("title", "subtitle")]
+        self.target = words
+        self.rules = rules
+        self.subject = ""
+        """Words that the article should be about, beside its title."""
+        self._archive_titles = archive_titles
+        self._on_progress = on_progress
+        self._sentences: set[str] = set()
+        for passage in self.passages:
+            if passage.slot.given and not self._clash(passage, passage.slot.given):
+                self._append(passage, passage.slot.given, hash_words(passage.slot.given))
+                passage.finished = passage.slot.role == "heading"
+
+    @property
+    def title(self) -> str:
+        return self.passages[0].text if self.passages[0].slot.role == "title" else ""
+
+    @property
+    def words(self) -> int:
+        return sum(passage.words for passage in self.body)
+
+    def headlines(self) -> list[Passage]:
+        """The title, subtitle and headings that a pen is to write."""
+        unwritten = (passage for passage in self.passages if not passage.finished)
+        return [p for p in unwritten if p.slot.role in HEADLINES and (p.slot.sentences or p.slot.given)]
+
+    def sections(self) -> list[list[Passage]]:
+        """The body, cut before each heading."""
+        cuts = [at for at, passage in enumerate(self.body) if not at or passage.slot.role == "heading"]
+        return [self.body[first:end] for first, end in pairwise([*cuts, len(self.body)])]
+
+    def type(self, passage: Passage, text: str, open_ended: bool = False) -> None:
+        """Puts in the user's own words, which are exempt from the copy rule."""
+        self._append(passage, text, np.array([NOT_A_WORD], np.uint64))
+        passage.typed = text if open_ended else ""
+
+    def fault(self, passage: Passage, sentence: str) -> Rule | None:
+        """Why `sentence` cannot come next in `passage`. After typed words, it is the rest of their sentence."""
+        role, rules = passage.slot.role, self.rules
+        if not sentence.strip():
+            return Rule.UNFINISHED
+        endings = _HEADLINE_ENDINGS if role in HEADLINES else rules.endings | {passage.slot.ending}
+        if fault := rules.fault(sentence, endings, passage.typed, prose=role in ("paragraph", "quote")):
+            return fault
+        key = headline_key(sentence)
+        if role == "title" and (not key or key in self._archive_titles):
+            return Rule.TITLE
+        if key in self._sentences and (rules.guard or role in HEADLINES):
+            return Rule.REPEAT
+        return self._clash(passage, sentence)
+
+    def add(self, passage: Passage, sentence: str) -> bool:
+        """Appends a sentence unless it breaks a rule. One that lacks a full stop should be its passage's last."""
+        if fault := self.fault(passage, sentence):
+            self.rules.refusals[fault] += 1
+            return False
+        self._sentences.add(headline_key(sentence))
+        self._append(passage, sentence, hash_words(sentence))
+        self._report()
+        return True
+
+    def finish(self, passage: Passage) -> None:
+        """Says that nothing more will be added, so that a reader may be shown what follows."""
+        passage.finished = True
+        self._report()
+
+    def article(self, passages: Iterable[Passage] | None = None) -> Article:
+        headline, blocks = {}, []
+        for passage in self.passages if passages is None else passages:
+            role = passage.slot.role
+            if role == "title" or role == "subtitle":
+                headline[role] = passage.text or None
+            elif passage.text and (role == "heading" or passage.text != passage.slot.given):
+                blocks.append(Block(role, passage.text))
+        return Article(title=headline.get("title"), subtitle=headline.get("subtitle"), blocks=tuple(blocks))
+
+    def _report(self) -> None:
+        """Shows the opening part of the article that will not change."""
+        if self._on_progress:
+            settled = next((passage.at + 1 for passage in self.passages if not passage.finished), None)
+            self._on_progress(self.article(self.passages[:settled]))
+
+    def _append(self, passage: Passage, text: str, hashes: Hashes) -> None:
+        if passage.slot.role in HEADLINES:
+            text = text.replace("\n", " ")
+        if not passage.text:
+            text = text.lstrip()
+        elif passage.text == passage.slot.given:
+            text = "\n" + text.lstrip()
+        elif not passage.typed and not text[0].isspace():
+            text = " " + text
+        passage.text += text
+        passage.typed = ""
+        passage.hashes = np.concatenate((passage.hashes, hashes))
+
+    def _clash(self, passage: Passage, text: str) -> Rule | None:
+        """What `text` would break together with the words on either side of it."""
+        guard, banned = self.rules.guard, self.rules.banned
+        reach = max(guard.limit if guard else 0, 30)
+        earlier = self._neighbours(range(passage.at, -1, -1), reach)[::-1]
+        later = self._neighbours(range(passage.at + 1, len(self.passages)), reach)
+        before = " ".join(neighbour.text for neighbour in earlier)[-_NEIGHBOURING_CHARACTERS:]
+        after = " ".join(neighbour.text for neighbour in later)[:_NEIGHBOURING_CHARACTERS]
+        joined = f"{before} {text} {after}"
+        if banned and any(
+            m.end() > len(before) and m.start() <= len(before + text) for m in banned.finditer(joined)
+        ):
+            return Rule.BANNED
+        if not is_safe(joined) and is_safe(before) and is_safe(after):
+            return Rule.UNSAFE
+        if (
+            guard
+            and text != passage.slot.given
+            and guard.copies(_hashes(earlier), hash_words(text), _hashes(later))
+        ):
+            return Rule.COPY
+        return None
+
+    def _neighbours(self, places: range, words: int) -> list[Passage]:
+        found = []
+        for at in places:
+            if self.passages[at].text:
+                found.append(self.passages[at])
+                words -= len(found[-1].hashes)
+                if words <= 0:
+                    break
+        return found
+
+
+def _hashes(passages: list[Passage]) -> Hashes:
+    return np.concatenate([_NO_WORDS, *(passage.hashes for passage in passages)])

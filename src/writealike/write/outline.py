@@ -1,0 +1,194 @@
+"""Outlines: the shape of one of the author's articles, cut or extended to the length asked for."""
+
+from __future__ import annotations
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from writealike.article import Article, Block, Role
+from writealike.text.corpus import Splitting
+from writealike.text.sentences import Ending, ending_of
+from writealike.text.words import fold_word
+
+_LONGEST_DEFAULT = 1_000
+_ENOUGH_TITLES = 8
+_RECURRING_SHARE = 0.01  # in a large archive, two articles share a heading by chance
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A title, subtitle or block that is yet to be written."""
+
+    role: Role
+    sentences: tuple[int, ...]
+    """The words in each sentence of the author's block. A guide: only the article's total is promised."""
+    ending: Ending = Ending.STOP
+    given: str = ""
+    """The author's own text that opens it: a recurring heading, or a speaker's label."""
+
+    @property
+    def words(self) -> int:
+        return sum(self.sentences) + len(self.given.split())
+
+
+Section = list[Slot]
+
+
+def headline_key(text: str) -> str:
+    """What two titles share if they differ only in case and punctuation."""
+    return " ".join(filter(None, map(fold_word, text.split())))
+
+
+class Outliner:
+    def __init__(self, articles: Sequence[Article], splitting: Splitting) -> None:
+        self._articles = [article for article in articles if any(b.kind != "heading" for b in article.blocks)]
+        self._lengths = np.array([article.words for article in self._articles])
+        self._splitting = splitting
+        self.titles = frozenset(headline_key(article.title) for article in articles if article.title)
+        self.learns_titles = len(self.titles) >= _ENOUGH_TITLES
+        self.default_words = min(_LONGEST_DEFAULT, round(statistics.median(self._lengths.tolist())))
+
+    @cached_property
+    def headings(self) -> Counter[str]:
+        """In how many articles each heading stands."""
+        return Counter(
+            key
+            for article in self._articles
+            for key in {headline_key(block.text) for block in article.blocks if block.kind == "heading"}
+        )
+
+    def draw(self, words: int, rng: np.random.Generator) -> list[Slot]:
+        """Slots for a title and a subtitle, where the model article has them, and a body of about `words`."""
+        # Any article can be the model, but one of about the right length needs less cutting.
+        nearness = np.minimum(self._lengths / words, words / self._lengths)
+        model = self._articles[rng.choice(len(nearness), p=nearness / nearness.sum())]
+        sections = self._sections(model, words, rng)
+        missing = words - _size(sections)
+        if missing > 0:
+            self._extend(sections, missing, rng)
+        body = _mend([slot for section in _shorten(sections, words, rng) for slot in section], words)
+        headline = (("title", model.title), ("subtitle", model.subtitle)) if self.learns_titles else ()
+        return [self._slot(role, text) for role, text in headline if text] + body  # type: ignore[arg-type]
+
+    def _extend(self, sections: list[Section], missing: int, rng: np.random.Generator) -> None:
+        """Borrows other articles' sections, ahead of the recurring ones that close this article."""
+        at = len(sections)
+        while at > 1 and _recurs(sections[at - 1]):
+            at -= 1
+        borrowed: list[Section] = []
+        while missing > 0:
+            donor = self._sections(self._articles[rng.integers(len(self._articles))], missing, rng)
+            donor = [section for section in donor if not _recurs(section)] or [donor[0][1:]]
+            borrowed += donor
+            missing -= _size(donor)
+        sections[at:at] = borrowed
+
+    def _sections(self, article: Article, words: int, rng: np.random.Generator) -> list[Section]:
+        sections: list[Section] = [[]]
+        for block in _excerpt(article.blocks, words, rng):
+            if block.kind == "heading":
+                sections.append([])
+            sections[-1].append(self._slot(block.kind, block.text))
+        full = [section for section in sections if section and section[-1].role != "heading"]
+        return full or [[Slot("paragraph", (words,))]]
+
+    def _slot(self, role: Role, text: str) -> Slot:
+        if role == "heading" and self.headings[headline_key(text)] >= max(
+            2, _RECURRING_SHARE * len(self._articles)
+        ):
+            return Slot(
+                role, (), given=" ".join(self._splitting.sentences(text)) if self._splitting.fold else text
+            )
+        label, text = self._splitting.label(text) if role == "paragraph" else ("", text)
+        sentences = [text] if role in ("title", "heading") else self._splitting.sentences(text)
+        return Slot(
+            role, tuple(len(sentence.split()) for sentence in sentences) or (1,), ending_of(text), label
+        )
+
+
+def _size(sections: list[Section]) -> int:
+    return sum(slot.words for section in sections for slot in section)
+
+
+def _recurs(section: Section) -> bool:
+    return section[0].role == "heading" and bool(section[0].given)
+
+
+def _excerpt(blocks: Sequence[Block], words: int, rng: np.random.Generator) -> Sequence[Block]:
+    """Of a book-length text, a stretch will do. No block has less than a word, so `words` blocks are enough."""
+    size = max(words, 200)
+    first = rng.integers(max(1, len(blocks) - size + 1))
+    return blocks[first : first + size]
+
+
+def _shorten(sections: list[Section], words: int, rng: np.random.Generator) -> list[Section]:
+    """Drops whole sections while there are words to spare, then takes the same share of each that is left."""
+    total = _size(sections)
+    dropped = set()
+    for at in sorted(
+        rng.permutation(len(sections)).tolist(), key=lambda at: (at == 0, _recurs(sections[at]))
+    ):
+        if total - _size([sections[at]]) >= words and (at or sections[0][0].role == "heading" or words < 100):
+            total -= _size([sections[at]])
+            dropped.add(at)
+    kept, owed = [], 0.0
+    for at, section in enumerate(sections):
+        if at not in dropped:
+            owed += _size([section]) * words / total
+            kept.append(_stretch(section, owed, rng))
+            owed -= _size([kept[-1]])
+    return kept
+
+
+def _stretch(section: Section, words: float, rng: np.random.Generator) -> Section:
+    """A section's heading and opening block, and a run of its other blocks, to about `words` in all."""
+    opening = 2 if section[0].role == "heading" else 1
+    kept, rest = section[:opening], section[opening:]
+    words -= _size([kept])
+    # The run may start anywhere and wrap round, so that every block is as likely to be kept.
+    first = int(rng.integers(len(rest))) if rest else 0
+    chosen = []
+    for at in [*range(first, len(rest)), *range(first)]:
+        if words < rest[at].words / 2:
+            break
+        words -= rest[at].words
+        chosen.append(at)
+    return kept + [rest[at] for at in sorted(chosen)]
+
+
+def _mend(body: list[Slot], words: int) -> list[Slot]:
+    """Repairs what cutting broke, and brings the total to `words`."""
+    if words < 4 * sum(slot.words for slot in body if slot.role == "heading"):
+        body = [slot for slot in body if slot.role != "heading"]
+    while len(body) > 1 and (body[-1].role == "heading" or words < 4 * len(body)):
+        body.pop()
+    for at, slot in enumerate(body):
+        leads_in = (
+            at + 1 < len(body) and body[at + 1].role in ("item", "quote") and slot.ending is Ending.COLON
+        )
+        may_be_bare = slot.role in ("item", "heading") and slot.ending is not Ending.STOP
+        if not (leads_in and slot.role == "paragraph"):
+            body[at] = replace(slot, ending=Ending.BARE if may_be_bare else Ending.STOP)
+
+    prose = [at for at, slot in enumerate(body) if slot.role != "heading"]
+    have = sum(sum(body[at].sentences) for at in prose)
+    want = words - (_size([body]) - have)
+    for at in prose:
+        size = sum(body[at].sentences)
+        scaled = max(1, round(size * want / have))
+        have, want = have - size, want - scaled
+        body[at] = replace(body[at], sentences=_resize(body[at].sentences, scaled))
+    return body
+
+
+def _resize(sentences: tuple[int, ...], words: int) -> tuple[int, ...]:
+    """About as many sentences of the same lengths as make `words`, stretched to make it exactly."""
+    count = max(1, min(words, round(len(sentences) * words / sum(sentences))))
+    ends = np.cumsum(np.resize(sentences, count))
+    lengths = np.diff(np.round(ends * words / ends[-1]), prepend=0)
+    return tuple(int(length) for length in lengths if length)

@@ -1,0 +1,67 @@
+"""Drawing the next state for thousands of walks at once, from a count engine's table."""
+
+from __future__ import annotations
+
+from typing import Protocol
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from writealike.engines.ngrams import END_NODE, Ngrams
+from writealike.engines.tables import Table, Tickets
+from writealike.text.corpus import Ids
+from writealike.write.backoff_sampler import BackoffSampler
+from writealike.write.sampling import Sampling, SparseRows, reshape
+
+
+class Sampler(Protocol):
+    token: Ids
+    """For each state, the token that led to it."""
+
+    def step(self, states: Ids, rng: np.random.Generator) -> Ids:
+        """The state after one more token. A walk that has reached END_NODE stays there."""
+
+
+class TicketSampler:
+    """In proportion to the counts, in constant time."""
+
+    def __init__(self, tickets: Tickets) -> None:
+        self.token = tickets.token
+        self._first, self._end, self._next_state = tickets.first, tickets.first[1:], tickets.next_state
+
+    def step(self, states: Ids, rng: np.random.Generator) -> Ids:
+        first = self._first.take(states)
+        ticket = rng.random(len(states))
+        ticket *= self._end.take(states) - first
+        return self._next_state.take(ticket.astype(np.intp) + first)
+
+
+class ReshapedSampler:
+    """Unsmoothed rows, with temperature and truncation applied to the whole table ahead of the walk."""
+
+    def __init__(self, ngrams: Ngrams, sampling: Sampling) -> None:
+        self.token = ngrams.token
+        self._after = ngrams.states_after()
+        self._rows = SparseRows(
+            np.append(0, reshape(ngrams.count[1:], ngrams.first_child - 1, sampling)), ngrams.first_child
+        )
+
+    def step(self, states: Ids, rng: np.random.Generator) -> Ids:
+        return np.where(states == END_NODE, states, self._after.take(self._rows.draw(states, rng)))
+
+
+# A reshaped table is as large as the table, so only the last one for each is kept.
+_latest: WeakKeyDictionary[Table, tuple[Sampling, Sampler]] = WeakKeyDictionary()
+
+
+def sampler_for(table: Table, sampling: Sampling) -> Sampler:
+    if table.smoothing is None and sampling.is_plain:
+        return TicketSampler(table.tickets)
+    settings, sampler = _latest.get(table, (None, None))
+    if sampler is None or settings != sampling:
+        if table.smoothing is None:
+            sampler = ReshapedSampler(table.ngrams, sampling)
+        else:
+            sampler = BackoffSampler(table.ngrams, table.smoothing, sampling)
+        _latest[table] = sampling, sampler
+    return sampler

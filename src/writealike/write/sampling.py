@@ -1,0 +1,100 @@
+"""Sampling controls, for every engine."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from writealike.errors import OptionError
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """Temperature applies first. Each truncation then looks at the tempered row, and a token must pass all.
+
+    None leaves a control to the engine's default. Tokens that tie at a cut are all kept.
+    """
+
+    temperature: float | None = None
+    top_k: int | None = None
+    top_p: float | None = None
+    min_p: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.temperature is not None and not 0.05 <= self.temperature <= 100:
+            raise OptionError(
+                "--temperature must be from 0.05 to 100. For the likeliest word only, use --top-k 1."
+            )
+        if self.top_k is not None and not 1 <= self.top_k < math.inf:
+            raise OptionError("--top-k must be 1 or more.")
+        if self.top_p is not None and not 0 < self.top_p <= 1:
+            raise OptionError("--top-p must be above 0 and at most 1.")
+        if self.min_p is not None and not 0 <= self.min_p <= 1:
+            raise OptionError("--min-p must be from 0 to 1.")
+
+    def over(self, defaults: Sampling) -> Sampling:
+        return Sampling(
+            **vars(defaults) | {name: value for name, value in vars(self).items() if value is not None}
+        )
+
+    @property
+    def exponent(self) -> float:
+        return 1 / (self.temperature or 1)
+
+    @property
+    def cuts_by_rank(self) -> bool:
+        return self.top_k is not None or self.top_p not in (None, 1)
+
+    @property
+    def is_plain(self) -> bool:
+        return self.exponent == 1 and not self.cuts_by_rank and not self.min_p
+
+    def keeps_rank(self, tokens_above: NDArray[Any], mass_above: NDArray[Any]) -> NDArray[np.bool_]:
+        """Whether tokens survive top-k and top-p, given how many are likelier and those tokens' total chance."""
+        top_p = math.inf if self.top_p in (None, 1) else self.top_p - 1e-9
+        return (tokens_above < (self.top_k or math.inf)) & ((mass_above < top_p) | (tokens_above == 0))
+
+
+def reshape(weights: NDArray[Any], starts: NDArray[Any], sampling: Sampling) -> NDArray[np.float64]:
+    """The probabilities to draw with, for rows that lie end to end: row r is weights[starts[r]:starts[r + 1]].
+
+    A dense batch is the case where `starts` rises by the size of the vocabulary.
+    """
+    sizes = np.diff(starts)
+    firsts, sizes = starts[:-1][sizes > 0], sizes[sizes > 0]
+
+    def normalised(values: NDArray[np.float64]) -> NDArray[np.float64]:
+        return values / np.repeat(np.add.reduceat(values, firsts), sizes)
+
+    relative = (
+        weights / np.repeat(np.maximum.reduceat(weights, firsts), sizes).astype(np.float64)
+    ) ** sampling.exponent
+    keep = relative >= (sampling.min_p or 0)
+    if sampling.cuts_by_rank:
+        row_first = np.repeat(firsts, sizes)
+        order = np.lexsort((-relative, row_first))
+        falling = normalised(relative)[order]
+        places = np.arange(len(order))
+        first_of_tie = np.maximum.accumulate(
+            places * ((places == row_first) | (falling != np.roll(falling, 1)))
+        )
+        before = np.cumsum(falling) - falling
+        keep[order] &= sampling.keeps_rank(first_of_tie - row_first, before[first_of_tie] - before[row_first])
+    return normalised(relative * keep)
+
+
+class SparseRows:
+    """Draws one entry from each of many rows that lie end to end, in proportion to weights of about 1 a row."""
+
+    def __init__(self, weights: NDArray[np.float64], starts: NDArray[Any]) -> None:
+        self._running = np.cumsum(weights)
+        self._bounds = np.append(0, self._running).take(starts)
+
+    def draw(self, rows: NDArray[Any], rng: np.random.Generator) -> NDArray[np.intp]:
+        low, high = self._bounds.take(rows), self._bounds.take(rows + 1)
+        targets = np.minimum(low + rng.random(len(rows)) * (high - low), np.nextafter(high, 0))
+        return self._running.searchsorted(targets, side="right")

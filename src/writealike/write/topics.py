@@ -1,0 +1,63 @@
+"""The words that go with a subject, found in the archive passages that are most about it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from writealike.text.corpus import Corpus
+from writealike.text.words import NOT_A_WORD, Hashes, hash_words
+
+_RELATED_WORDS = 800
+_SPILL = (1.0, 0.5, 0.3, 0.2)  # a passage that matches, a heading above all, speaks for the next few too
+_COMMON = 1 / 400  # a word more frequent than this belongs to no subject
+_STRONGEST = 2.5
+
+
+@dataclass(frozen=True)
+class Topic:
+    words: Hashes  # sorted
+    weights: NDArray[np.float32]
+
+    def favour(self, words: Hashes) -> NDArray[np.float32]:
+        """For each word, the log of how much more often this subject uses it; zero for most."""
+        at = self.words.searchsorted(words)
+        return self.weights.take(at, mode="clip") * (self.words.take(at, mode="clip") == words)
+
+
+class Topics:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._words, self._word_of_token = np.unique(corpus.hashes, return_inverse=True)
+        self._counts = np.bincount(
+            self._word_of_token, np.bincount(corpus.tokens, minlength=len(corpus.hashes))
+        )
+        rates = np.maximum(self._counts, 1) / len(corpus.tokens)
+        # In a small archive every word is frequent, so the few times that it was seen count for it too.
+        self._telling = ((rates < _COMMON) | (self._counts < 5)) & (self._words != NOT_A_WORD)
+        self._rarity = -np.log(rates) * self._telling
+        self._sizes = np.diff(corpus.part_starts)
+
+    def about(self, subject: str, background: str, rng: np.random.Generator) -> Topic:
+        """The topic of `subject`, leaning toward `background`. If neither says anything, that of some passage."""
+        asked = np.isin(self._words, hash_words(subject)) + 0.5 * np.isin(self._words, hash_words(background))
+        query = (asked * self._rarity)[self._word_of_token]
+        hits = np.flatnonzero((query > 0).take(self._corpus.tokens))
+        parts = self._corpus.part_starts.searchsorted(hits, side="right") - 1
+        scores = np.bincount(parts, query[self._corpus.tokens[hits]], len(self._sizes)) / np.sqrt(
+            self._sizes + 20
+        )
+        if not len(hits):
+            scores[rng.integers(len(scores))] = 1
+        scores = np.convolve(scores, _SPILL)[: len(scores)]
+
+        best = np.flatnonzero(scores)
+        best = best[np.argsort(-scores[best], kind="stable")]
+        best = best[: np.cumsum(self._sizes[best]).searchsorted(_RELATED_WORDS) + 1]
+        starts = self._corpus.part_starts
+        related = np.concatenate([self._corpus.tokens[starts[part] : starts[part + 1]] for part in best])
+        seen = np.bincount(self._word_of_token[related], minlength=len(self._words))
+        expected = self._counts * len(related) / len(self._corpus.tokens)
+        weights = np.maximum(np.log((seen + 1) / (expected + 1)), asked * _STRONGEST) * self._telling
+        chosen = np.flatnonzero((weights > 0) | (self._words == NOT_A_WORD))
+        return Topic(self._words[chosen], weights[chosen].clip(0, _STRONGEST).astype(np.float32))

@@ -1,0 +1,144 @@
+"""The front of the writing layer: any engine, under one archive's rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypedDict, Unpack
+
+import numpy as np
+
+from writealike.archive import Archive
+from writealike.article import Article
+from writealike.engines.protocol import Engine
+from writealike.engines.tables import CountEngine
+from writealike.errors import OptionError
+from writealike.write.composer import compose
+from writealike.write.copy_index import HEAD, CopyIndex
+from writealike.write.guard import DEFAULT_MAX_COPY, CopyGuard
+from writealike.write.outline import Outliner
+from writealike.write.pen import Pen
+from writealike.write.rules import Rules
+from writealike.write.sampling import Sampling
+from writealike.write.say import say
+from writealike.write.table_pen import TablePen
+from writealike.write.topics import Topics
+
+MOST_SENTENCES = 1_000_000
+MOST_WORDS = 100_000
+LONGEST_MAX_COPY = 1_000
+
+
+class Controls(TypedDict, total=False):
+    """The keywords that `say` and `write` share."""
+
+    seed: int | None
+    temperature: float | None
+    top_k: int | None
+    top_p: float | None
+    min_p: float | None
+    ban: str | Iterable[str]
+    max_copy: int | Literal["off"]
+
+
+@dataclass(frozen=True)
+class _Job:
+    pen: Pen
+    rules: Rules
+    rng: np.random.Generator
+
+
+class Writer:
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+
+    @cached_property
+    def outliner(self) -> Outliner:
+        return Outliner(self._archive.articles, self._archive.settings.splitting)
+
+    @cached_property
+    def topics(self) -> Topics:
+        return Topics(self._archive.corpus)
+
+    def copy_index(self, head: int = HEAD) -> CopyIndex:
+        archive = self._archive
+        return archive.shelf.get(
+            f"copies{head}", CopyIndex, lambda: CopyIndex.of(archive.corpus.words(), head)
+        )
+
+    def say(
+        self,
+        engine: Engine,
+        n: int,
+        start: str = "",
+        max_chars: int | None = None,
+        **controls: Unpack[Controls],
+    ) -> list[str]:
+        _check_count("-n", n, MOST_SENTENCES)
+        if max_chars is not None and max_chars < 1:
+            raise OptionError("--max-chars must be 1 or more.")
+        job = self._job(engine, max_chars, **controls)
+        return say(job.pen, job.rules, job.rng, n, start)
+
+    def write(
+        self,
+        engine: Engine,
+        title: str = "",
+        start: str = "",
+        words: int | None = None,
+        on_progress: Callable[[Article], None] | None = None,
+        **controls: Unpack[Controls],
+    ) -> Article:
+        if words is None:
+            words = max(self.outliner.default_words, len(start.split()) + 20 if start else 0)
+        _check_count("--words", words, MOST_WORDS)
+        job = self._job(engine, None, **controls)
+        return compose(
+            job.pen,
+            self.outliner,
+            job.rules,
+            job.rng,
+            words=words,
+            title=title,
+            start=start,
+            on_progress=on_progress,
+        )
+
+    def _job(
+        self,
+        engine: Engine,
+        max_chars: int | None,
+        *,
+        seed: int | None = None,
+        temperature: float | None = None,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        min_p: float | None = None,
+        ban: str | Iterable[str] = (),
+        max_copy: int | Literal["off"] = DEFAULT_MAX_COPY,
+    ) -> _Job:
+        if seed is not None and seed < 0:
+            raise OptionError("--seed must be 0 or more.")
+        rng = np.random.default_rng(seed)
+        sampling = Sampling(temperature, top_k, top_p, min_p)
+        rules = Rules(
+            self._archive.habits, self._guard(max_copy), [ban] if isinstance(ban, str) else ban, max_chars
+        )
+        if isinstance(engine, CountEngine):
+            return _Job(TablePen(engine, rules, sampling, rng, lambda: self.topics), rules, rng)
+        raise NotImplementedError
+
+    def _guard(self, max_copy: int | Literal["off"]) -> CopyGuard | None:
+        if max_copy == "off":
+            return None
+        if not isinstance(max_copy, int) or not 1 <= max_copy <= LONGEST_MAX_COPY:
+            raise OptionError(
+                f'--max-copy must be a number of words from 1 to {LONGEST_MAX_COPY:,}, or "off".'
+            )
+        return CopyGuard([self.copy_index(min(HEAD, max_copy + 1))], max_copy)
+
+
+def _check_count(flag: str, count: int, most: int) -> None:
+    if not 1 <= count <= most:
+        raise OptionError(f"{flag} must be from 1 to {most:,}.")
