@@ -1,0 +1,145 @@
+"""One judge for all engines: the same held-out text to predict, and the same lengths to write."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from writealike.archive import Archive
+from writealike.article import Article, Block
+from writealike.engines.protocol import Engine
+from writealike.errors import CannotWriteError
+from writealike.judge.comparison import Comparison, Row
+from writealike.judge.copies import find_copies
+from writealike.judge.repetition import repetition
+from writealike.judge.split import Split
+from writealike.judge.style import PASSAGE_WORDS, Style
+from writealike.write.writer import Writer
+
+FEWEST_WORDS = 1_000
+
+# These keep a comparison to about two minutes on two cores.
+_WORDS_SCORED, _WORDS_SCORED_WITH_NEURAL = 300_000, 15_000
+_WORDS_WRITTEN, _LONGEST_ARTICLE, _MOST_ARTICLES = 12_000, 800, 300
+_NEURAL_WRITING_SECONDS = 50
+_SHORTEST_OPENING = 400
+_FEWEST_PASSAGES = 8
+
+
+def compare(
+    archive: Archive,
+    split: Split,
+    neural: Mapping[str, Engine],
+    seed: int,
+    on_progress: Callable[[str], None] | None = None,
+) -> Comparison:
+    """The count engines are fitted anew to the training part. The neural ones never saw the rest."""
+    learned = archive.of(split.train)
+    test = _openings(split.test, _WORDS_SCORED_WITH_NEURAL if neural else _WORDS_SCORED)
+    # The author's row is measured at the lengths that the engines write, since longer texts repeat more.
+    models = _openings(
+        [_opening(article, _LONGEST_ARTICLE) for article in test[-_MOST_ARTICLES:]], _WORDS_WRITTEN
+    )
+    train_words = _words(split.train)
+    passage_words = max(20, min(PASSAGE_WORDS, train_words // _FEWEST_PASSAGES, _words(models) * 2 // 3))
+    style = Style(split.train, archive.settings.splitting, passage_words)
+    writer, archive_words = Writer(learned), learned.corpus.words()
+
+    def measure(articles: Sequence[Article]) -> Row:
+        distances = style.distances(articles)
+        return Row(
+            style=float(np.median(distances)) if len(distances) else None,
+            repetition=repetition(articles),
+            longest_copy=find_copies(
+                [article.text() for article in articles], archive_words, split.train
+            ).longest,
+            words=_words(articles),
+            sample=articles[0],
+        )
+
+    rows = {}
+    engines: dict[str, Engine] = {"markov": learned.markov, "ngram": learned.ngram, **neural}
+    for name, engine in engines.items():
+        if on_progress:
+            on_progress(name)
+        score = engine.score(test)
+        try:
+            written, seconds = _write_like(
+                models, writer, engine, seed, _NEURAL_WRITING_SECONDS / max(1, len(neural))
+            )
+            row = replace(measure(written), words_per_second=_words(written) / seconds)
+        except CannotWriteError as error:
+            row = Row(problem=str(error))
+        rows[name] = replace(row, bits_per_byte=score.bits_per_byte, coverage=score.coverage)
+
+    rng = np.random.default_rng(seed)
+    return Comparison(
+        engines=rows,
+        author=measure(models),
+        shuffled=measure([_shuffled(article, rng) for article in models]),
+        style_limit=style.limit,
+        train_words=train_words,
+        test_words=_words(test),
+        test_articles=len(test),
+        seed=seed,
+    )
+
+
+def _write_like(
+    models: Sequence[Article], writer: Writer, engine: Engine, seed: int, budget: float
+) -> tuple[list[Article], float]:
+    """An article as long as each model, while time lasts, and the seconds that they took once the engine was warm."""
+    with suppress(CannotWriteError):
+        writer.say(engine, 1, seed=seed)
+    written, problem = [], None
+    started = time.perf_counter()
+    for number, model in enumerate(models):
+        try:
+            written.append(writer.write(engine, words=max(20, model.words), seed=seed + number))
+        except CannotWriteError as error:
+            problem = error
+        if time.perf_counter() - started > budget * (number + 1) / (number + 2):
+            break
+    if problem and not written:
+        raise problem
+    return written, time.perf_counter() - started
+
+
+def _words(articles: Sequence[Article]) -> int:
+    return sum(article.words for article in articles)
+
+
+def _openings(articles: Sequence[Article], words: int) -> list[Article]:
+    """About `words` in all, from as many of the newest articles as can give a fair opening each."""
+    if _words(articles) <= words:
+        return list(articles)
+    each = max(_SHORTEST_OPENING, words // len(articles))
+    openings: list[Article] = []
+    for article in reversed(articles):
+        if words > 0:
+            openings.append(_opening(article, each))
+            words -= openings[-1].words
+    return openings[::-1]
+
+
+def _opening(article: Article, words: int) -> Article:
+    """Whole blocks to about `words`. Only a block that is itself far longer is cut."""
+    blocks: list[Block] = []
+    left = words
+    for block in article.blocks:
+        if left > 0:
+            blocks.append(replace(block, text=" ".join(block.text.split(" ")[: 2 * words])))
+            left -= len(blocks[-1].text.split())
+    return replace(article, blocks=tuple(blocks))
+
+
+def _shuffled(article: Article, rng: np.random.Generator) -> Article:
+    """The same words in blocks of the same sizes."""
+    words = [word for block in article.blocks for word in block.text.split()]
+    rng.shuffle(words)
+    blocks = tuple(Block(b.kind, " ".join(words.pop() for _ in b.text.split())) for b in article.blocks)
+    return Article(blocks=blocks)

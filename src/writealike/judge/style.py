@@ -1,0 +1,97 @@
+"""A stylometric distance: how far a text's small words, punctuation and rhythm are from an author's.
+
+Each trait is a distribution, and traits are compared by Hellinger distance, whose square roots give a rare
+word and a common one the same sampling noise. The result is scaled by the author's own passages.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from writealike.article import Article
+from writealike.text.corpus import Splitting
+from writealike.text.words import fold_word
+
+PASSAGE_WORDS = 1_000
+
+_FUNCTION_WORDS = 200
+_MOST_PASSAGES = 400  # more would not move the profile
+_PUNCTUATION = (",", ".", ";", ":", "!", "?", "(", "-", "—–", "…", '"“”«»„', "'‘’", "/", "\n")
+_SENTENCE_WORDS = (5, 10, 15, 20, 30, 45)
+_PARAGRAPH_WORDS = (20, 45, 80, 140)
+_WITHIN = 95  # the percentile of the author's own passages that bounds their variation
+
+
+@dataclass
+class Passage:
+    words: Counter[str] = field(default_factory=Counter)
+    marks: Counter[str] = field(default_factory=Counter)
+    sentences: list[int] = field(default_factory=list)
+    paragraphs: list[int] = field(default_factory=list)
+
+
+def passages(articles: Sequence[Article], splitting: Splitting, size: int) -> Iterator[Passage]:
+    """The author's running text in stretches of `size` words, to the nearest sentence. A short rest is dropped."""
+    passage, words, full = Passage(), 0, 0
+    for block in (
+        block for article in articles for block in article.blocks if block.kind in ("paragraph", "item")
+    ):
+        passage.paragraphs.append(len(block.text.split()))
+        for sentence in splitting.sentences(block.text):
+            pieces = sentence.split()
+            passage.words.update(filter(None, map(fold_word, pieces)))
+            passage.marks.update(sentence)
+            passage.sentences.append(len(pieces))
+            words += len(pieces)
+            if words >= size:
+                yield passage
+                passage, words, full = Passage(), 0, full + 1
+    if words and not full:
+        yield passage
+
+
+class Style:
+    """An author's profile, for passages of `size` words."""
+
+    def __init__(self, articles: Sequence[Article], splitting: Splitting, size: int = PASSAGE_WORDS) -> None:
+        self._splitting, self._size = splitting, size
+        every = 1 + sum(article.words for article in articles) // (size * _MOST_PASSAGES)
+        own = list(passages(articles[::every], splitting, size))
+        # The words found in most passages, whatever their subject: function words, in any language.
+        spread = Counter(word for passage in own for word in passage.words)
+        self._function_words = [word for word, _ in spread.most_common(_FUNCTION_WORDS)]
+
+        traits = self._traits(own)  # [passages, traits]
+        self._profile = traits.mean(axis=0)
+        others = (traits.sum(axis=0) - traits) / max(1, len(own) - 1)
+        distances = np.linalg.norm(traits - others, axis=1)
+        self._typical = max(float(np.median(distances)), 1e-9)
+        self.limit = float(np.percentile(distances, _WITHIN)) / self._typical
+        """The distance that only one in twenty of the author's own passages goes beyond."""
+
+    def distances(self, articles: Sequence[Article]) -> NDArray[np.float64]:
+        """For each passage of the articles. The author's typical passage is at 1."""
+        traits = self._traits(list(passages(articles, self._splitting, self._size)))
+        return np.linalg.norm(traits - self._profile, axis=1) / self._typical
+
+    def _traits(self, texts: Sequence[Passage]) -> NDArray[np.float64]:
+        rows = []
+        for passage in texts:
+            size = sum(passage.sentences)
+            words = [passage.words[word] for word in self._function_words]
+            marks = [sum(passage.marks[mark] for mark in alike) for alike in _PUNCTUATION]
+            sentences = np.bincount(
+                np.digitize(passage.sentences, _SENTENCE_WORDS), minlength=len(_SENTENCE_WORDS) + 1
+            )
+            paragraphs = np.bincount(
+                np.digitize(passage.paragraphs, _PARAGRAPH_WORDS), minlength=len(_PARAGRAPH_WORDS) + 1
+            )
+            rows.append(
+                np.sqrt(np.concatenate((words, [size - sum(words)], marks, sentences, paragraphs)) / size)
+            )
+        return np.array(rows).reshape(len(rows), -1 if rows else len(self._profile))
