@@ -1,0 +1,3 @@
+from writealike.cli import main
+
+main()

@@ -1,0 +1,55 @@
+import sys
+import textwrap
+from pathlib import Path
+
+import click
+
+import writealike
+from writealike.cli.options import json_option, voice_argument
+from writealike.cli.output import note, print_json
+from writealike.judge.comparison import Comparison
+from writealike.store import write_text
+
+
+@click.command()
+@voice_argument
+@click.option("--report", type=Path, metavar="R.html", help="Also write a page with charts and samples.")
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, show_default=True, help="For the articles it writes."
+)
+@json_option
+def compare(voice_path: str, report: Path | None, seed: int, as_json: bool) -> None:
+    """Judge every engine on articles that it has not seen."""
+    on_progress = (lambda engine: note(f"Judging {engine}…")) if sys.stderr.isatty() else None
+    comparison = writealike.load(voice_path).compare(seed=seed, on_progress=on_progress)
+    if report:
+        write_text(report, [comparison.html()])
+        note(f"Wrote {report}")
+    if as_json:
+        print_json(comparison.to_dict())
+    else:
+        click.echo(
+            "\n\n".join([_table(comparison), *(textwrap.fill(text, 100) for text in _remarks(comparison))])
+        )
+
+
+def _table(comparison: Comparison) -> str:
+    lines = [["", *comparison.author.cells()]] + [
+        [name, *row.cells().values()] for name, row in comparison.rows.items()
+    ]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(
+        name.ljust(widths[0]) + "".join(map(str.rjust, cells, (w + 3 for w in widths[1:])))
+        for name, *cells in lines
+    )
+
+
+def _remarks(comparison: Comparison) -> list[str]:
+    return [
+        comparison.basis,
+        "Fewer bits per byte is better; markov has no such figure, only the share of the text that it could have "
+        f"written. In style, the author's typical passage is 1.00, and 19 in 20 are within {comparison.style_limit:.2f}. "
+        "The shuffled row shows that style cannot see nonsense.",
+        *(f"{name}: {row.problem}" for name, row in comparison.engines.items() if row.problem),
+        comparison.verdict,
+    ]

@@ -1,0 +1,56 @@
+import random
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from writealike.cli.article_output import FORMATS, Stream, choose_format, put_articles
+from writealike.cli.options import control_options, engine_option, learning_options, voice_or_sources_argument
+from writealike.cli.output import note, settle_engine_and_seed
+from writealike.cli.reading_options import reading_options
+from writealike.cli.voices import open_voice
+from writealike.read import ReadOptions
+
+
+@click.command()
+@voice_or_sources_argument
+@click.option("--title", help="Write under this title.")
+@click.option("--start", metavar="WORDS", help="Open the body with these words.")
+@click.option(
+    "--words", type=int, metavar="N", help="The body's length.  [default: the author's median, to 1,000]"
+)
+@click.option(
+    "--format", "form", type=click.Choice(list(FORMATS)), help="[default: by -o's suffix, or markdown]"
+)
+@click.option("-n", type=click.IntRange(1, 10_000), default=1, metavar="N", help="How many articles.")
+@click.option(
+    "-o", "--output", metavar="PATH", help="A file, or a folder for several. In HTML, a folder is a site."
+)
+@engine_option
+@control_options
+@learning_options
+@reading_options
+def write(
+    sources: tuple[str, ...],
+    form: str | None,
+    n: int,
+    output: str | None,
+    reading: ReadOptions,
+    **options: Any,
+) -> None:
+    """Write a whole article."""
+    form = choose_format(form, output)
+    if output and Path(output).resolve() in {Path(source).resolve() for source in sources}:
+        raise click.UsageError(f"-o {output} is what the voice comes from. Choose another path.")
+    voice = open_voice(sources, reading, options)
+    run = settle_engine_and_seed(voice, options)
+    if n == 1 and not output and form in ("markdown", "text") and sys.stdout.isatty():
+        stream = Stream(form)
+        stream.show(voice.write(on_progress=stream.show, **options))
+        click.echo()
+    else:
+        more_seeds = random.Random(options["seed"])
+        seeds = [options["seed"], *(more_seeds.getrandbits(63) for _ in range(n - 1))]
+        put_articles([voice.write(**options | {"seed": seed}) for seed in seeds], form, output)
+    note(run)

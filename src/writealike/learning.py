@@ -1,0 +1,66 @@
+"""Making a voice from sources, from Articles or from text."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from writealike.archive import Archive, Settings
+from writealike.article import Article, Block
+from writealike.engines.tables import PROSE
+from writealike.errors import ReadError
+from writealike.read import Reading, ReadOptions, Source, read, tidy
+from writealike.text.corpus import Splitting
+from writealike.text.languages import guess_language
+
+Material = Source | Article | Reading | Iterable[Source | Article]
+
+_LANGUAGE_SAMPLE = 200  # blocks
+
+
+def gather(material: Material, options: ReadOptions) -> tuple[list[Article], list[str]]:
+    """The articles in paths, Articles or a Reading, and notes on what was left out."""
+    if isinstance(material, Reading):
+        return list(material.articles), material.notes()
+    items = [material] if isinstance(material, str | os.PathLike | Article) else list(material)
+    articles = [tidied for item in items if isinstance(item, Article) and (tidied := _tidied(item)).blocks]
+    paths = [item for item in items if not isinstance(item, Article)]
+    if not paths:
+        return articles, []
+    reading = read(paths, options)
+    return [*reading.articles, *articles], reading.notes()
+
+
+def _tidied(article: Article) -> Article:
+    return replace(
+        article,
+        title=tidy(article.title or "") or None,
+        subtitle=tidy(article.subtitle or "") or None,
+        blocks=tuple(Block(block.kind, text) for block in article.blocks if (text := tidy(block.text))),
+    )
+
+
+def new_archive(
+    articles: Sequence[Article],
+    order: int,
+    ngram_order: int,
+    fold: bool,
+    pretokenized: bool,
+    language: str | None,
+) -> Archive:
+    if language is None:
+        blocks = [block for article in articles for block in article.blocks]
+        language = guess_language(
+            " ".join(block.text[:300] for block in blocks[:: len(blocks) // _LANGUAGE_SAMPLE + 1])
+        )
+    archive = Archive(lambda: articles, Settings(order, ngram_order, Splitting(language, fold, pretokenized)))
+    check_has_prose(archive)
+    return archive
+
+
+def check_has_prose(archive: Archive) -> None:
+    if not archive.corpus.has_role(PROSE - {"subtitle"}).any():
+        raise ReadError(
+            "There are no paragraphs of the author's own to learn from. See why with: writealike read SOURCE"
+        )

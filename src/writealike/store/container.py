@@ -1,0 +1,160 @@
+"""Named arrays in a safetensors file, mapped into memory and checked as each is first used."""
+
+from __future__ import annotations
+
+import json
+import mmap
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+from writealike.atomic import replacing
+from writealike.errors import VoiceFileError
+
+FORMAT_VERSION = 1
+
+_KEY = "writealike"
+_SIGNATURE = b'{"__metadata__":{"' + _KEY.encode()
+_LONGEST_HEADER = 10_000_000
+_TYPES = {"BOOL": "?"} | {
+    f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)
+}
+
+
+def is_voice(path: Path) -> bool:
+    """Whether a file is meant as a voice, whole or not."""
+    try:
+        return path.is_file() and (path.suffix.lower() == ".voice" or _is_signed(path))
+    except OSError:
+        return False
+
+
+def _is_signed(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(8 + len(_SIGNATURE))[8:] == _SIGNATURE
+
+
+def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
+    from safetensors import SafetensorError
+    from safetensors.numpy import save_file
+
+    arrays = {name: np.require(array, requirements="C") for name, array in arrays.items()}
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "checksums": {name: _checksum(a) for name, a in arrays.items()},
+    }
+    check_replaceable(path)
+    try:
+        with replacing(path) as temporary:
+            save_file(arrays, temporary, metadata={_KEY: json.dumps(manifest, sort_keys=True)})
+    except (OSError, SafetensorError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise VoiceFileError(
+            f"Cannot save {path}: {reason}. Choose a folder that can be written and has room."
+        ) from error
+
+
+def check_replaceable(path: Path) -> None:
+    if path.exists() and not is_voice(path):
+        raise VoiceFileError(
+            f"{path} exists and is not a voice, so it is left alone. Choose a name ending in .voice."
+        )
+
+
+class StoredArrays(Mapping[str, NDArray[Any]]):
+    """safetensors' own reader copies each array, where `say` needs only a few pages of it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._checked: dict[str, NDArray[Any]] = {}
+        try:
+            if not _is_signed(path):
+                raise VoiceFileError(
+                    f"{path} is not a voice, or is damaged. Make one with: writealike learn SOURCE -o ME.voice"
+                )
+            with path.open("rb") as file:
+                # Windows cannot replace a file while it is mapped.
+                data = memoryview(
+                    file.read() if os.name == "nt" else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                )
+        except OSError as error:
+            raise VoiceFileError(
+                f"Cannot open {path}: {error.strerror}. Check the path, or make a voice with writealike learn."
+            ) from error
+        try:
+            self._parse(data)
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            raise self.damaged() from error
+
+    def _parse(self, data: memoryview) -> None:
+        header_size = int.from_bytes(data[:8], "little")
+        header = json.loads(bytes(data[8 : 8 + min(header_size, _LONGEST_HEADER)]))
+        manifest = json.loads(header.pop("__metadata__")[_KEY])
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise VoiceFileError(
+                f"{self._path} is a voice of format {manifest['format_version']}, and this writealike reads up to "
+                f"{FORMAT_VERSION}. Upgrade writealike."
+            )
+        body = data[8 + header_size :]
+        self._checksums = manifest["checksums"]
+        self._arrays = {
+            name: np.frombuffer(body[slice(*entry["data_offsets"])], _TYPES[entry["dtype"]]).reshape(
+                entry["shape"]
+            )
+            for name, entry in header.items()
+        }
+        if self._arrays.keys() != self._checksums.keys() or sum(
+            a.nbytes for a in self._arrays.values()
+        ) != len(body):
+            raise ValueError("the header does not describe the file")
+
+    def damaged(self) -> VoiceFileError:
+        return VoiceFileError(
+            f"{self._path} is damaged or cut short. Restore it from a copy, or learn it again."
+        )
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in self._checked:
+            if _checksum(self._arrays[name]) != self._checksums[name]:
+                raise self.damaged()
+            self._checked[name] = self._arrays[name]
+        return self._checked[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._arrays
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._arrays)
+
+    def __len__(self) -> int:
+        return len(self._arrays)
+
+
+class Folder(Mapping[str, NDArray[Any]]):
+    """The arrays whose names start with a prefix, by the rest of their names."""
+
+    def __init__(self, arrays: Mapping[str, NDArray[Any]], prefix: str) -> None:
+        self._arrays, self._prefix = arrays, prefix
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._arrays[self._prefix + name]
+
+    def __contains__(self, name: object) -> bool:
+        return f"{self._prefix}{name}" in self._arrays
+
+    def __iter__(self) -> Iterator[str]:
+        return (name.removeprefix(self._prefix) for name in self._arrays if name.startswith(self._prefix))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def _checksum(array: NDArray[Any]) -> str:
+    digest = xxhash.xxh3_64(f"{array.dtype.str}{array.shape}".encode())
+    digest.update(array.reshape(-1).view(np.uint8).data)
+    return digest.hexdigest()
