@@ -1,0 +1,180 @@
+"""What the writing layer sees of a neural engine: a codec, and lanes that turn tokens into logits."""
+
+from __future__ import annotations
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from writealike.article import Article, Role
+from writealike.engines.protocol import Prediction, Score, size_in_bytes
+
+Mark = Role | Literal["contents"]
+"""What a piece of text is to its article. "contents" is a heading as it is listed ahead of the body."""
+
+Logits = NDArray[np.float32]
+
+
+class Codec(Protocol):
+    """Spells an article as `start`, then a mark and the text for each part, then `start` again."""
+
+    start: int
+    stops: Sequence[int]
+    """The first token of every mark, and `start`. To predict one is to end the block."""
+    unwritable: Sequence[int]
+    """Tokens that never stand in written text, such as padding and the unknown word."""
+    lists_contents: bool
+    """Whether the headings are listed ahead of the body. If not, "contents" is never asked for."""
+
+    def mark(self, role: Mark) -> list[int]: ...
+
+    def encode(self, role: Mark, text: str) -> list[int]:
+        """The text of a block, from its start and without its mark. Never holds one of `stops`."""
+
+    def decode(self, role: Mark, tokens: Sequence[int]) -> str:
+        """The inverse of `encode`. Also takes an unfinished block, whose last marker may await its word."""
+
+
+class Lanes(Protocol):
+    """Texts in progress, numbered from 0, which advance side by side. Each starts empty."""
+
+    def feed(self, tokens: Mapping[int, Sequence[int]]) -> Logits:
+        """Append one or more tokens to each lane named. Returns (lanes named, vocabulary), in their order."""
+
+    def bookmark(self, lane: int) -> Any:
+        """The lane's present state. It is taken at every token, so it must be cheap."""
+
+    def restore(self, lane: int, bookmark: Any) -> None:
+        """Put a lane in a bookmarked state, its own or another lane's.
+
+        A bookmark lapses once the lane that it came from is restored to an earlier or a foreign one.
+        """
+
+
+class Manner(NamedTuple):
+    """How to sample an engine so that it sounds like the author. It is measured after each tuning."""
+
+    tilt: Logits
+    """What to add to each token's logit."""
+    repetition: float
+    """The share of the author's four-word runs that repeat an earlier one in the same article."""
+
+
+class NeuralEngine(ABC):
+    """An `Engine` over tokens. `next` and `score` follow from the codec and the two abstract methods."""
+
+    name: str
+    codec: Codec
+    window: int | None = None
+    """The most tokens that a lane can hold, if there is a limit."""
+    manner: Manner | None = None
+    """Only the writing layer reads it: predictions and scores are the model's own."""
+
+    @abstractmethod
+    def lanes(self, count: int) -> Lanes: ...
+
+    @abstractmethod
+    def surprisal(self, tokens: Sequence[int]) -> NDArray[np.float32]:
+        """The cost in nats of each token after the first, for a text of any length."""
+
+    def unknown_words(self, article: Article) -> tuple[int, float]:
+        """How many of the article's words the codec loses, and the nats that it takes to spell them."""
+        return 0, 0.0
+
+    def score(self, articles: Sequence[Article]) -> Score:
+        costs = np.concatenate([self.surprisal(spell(self.codec, article)) for article in articles])
+        nats = float(costs.sum(dtype=np.float64))
+        unknown, spelling = np.sum([self.unknown_words(article) for article in articles], axis=0).tolist()
+        return Score(
+            engine=self.name,
+            bits_per_byte=(nats + spelling) / math.log(2) / size_in_bytes(articles),
+            perplexity=math.exp(nats / len(costs)),
+            unknown_rate=unknown / len(costs),
+            tokens=len(costs),
+        )
+
+    def next(self, words: str, at_start: bool) -> Prediction:
+        """The likeliest words only, so the probabilities sum to less than one."""
+        block = self.codec.encode("paragraph", (words if at_start else f"... {words}").strip())
+        block = block[-self.window // 2 :] if self.window else block
+        return Prediction(_next_words(self, block).items(), context=len(words.split()))
+
+
+def front_matter(codec: Codec, article: Article) -> Iterator[tuple[Mark, str]]:
+    """The parts that come before the body."""
+    if article.title:
+        yield "title", article.title
+    if article.subtitle:
+        yield "subtitle", article.subtitle
+    if codec.lists_contents:
+        yield from (("contents", block.text) for block in article.blocks if block.kind == "heading")
+
+
+def spell_part(codec: Codec, role: Mark, text: str) -> list[int]:
+    return codec.mark(role) + codec.encode(role, text)
+
+
+def spell(codec: Codec, article: Article) -> list[int]:
+    parts = [*front_matter(codec, article), *((block.kind, block.text) for block in article.blocks)]
+    return [codec.start, *(token for part in parts for token in spell_part(codec, *part)), codec.start]
+
+
+def log_softmax(logits: Logits) -> Logits:
+    shifted: Logits = logits - logits.max(axis=-1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return shifted
+
+
+_BEAM = 24
+_MOST_TOKENS_IN_A_WORD = 5
+_WORD_OR_SIGN = re.compile(r"\s*(\w+(?:['’-]\w*)*|\S)?")
+
+
+class _Stem(NamedTuple):
+    """Tokens that spell a word, or only its beginning."""
+
+    probability: float
+    tokens: list[int]
+    word: str
+
+
+def _next_words(engine: NeuralEngine, block: list[int]) -> dict[str, float]:
+    """A beam search for whole words. A stem keeps the probability that no likely token lengthens it."""
+    codec, lanes = engine.codec, engine.lanes(_BEAM)
+    given = len(codec.decode("paragraph", block))
+    logits = lanes.feed({0: [codec.start, *codec.mark("paragraph"), *block]})
+    after_block = lanes.bookmark(0)
+    found: dict[str, float] = defaultdict(float)
+    stems = [_Stem(1.0, [], "")]
+    floor = 1e-6  # rises to the likeliest stem that was dropped: below it, the ranking would have gaps
+    for _ in range(_MOST_TOKENS_IN_A_WORD):
+        longer = []
+        for stem, row in zip(stems, np.exp(log_softmax(logits)), strict=True):
+            if not stem.tokens:
+                found[""] = float(row[list(codec.stops)].sum())
+            row[[*codec.stops, *codec.unwritable]] = 0
+            left = stem.probability
+            for token in np.argsort(-row)[: 2 * _BEAM].tolist():
+                tokens = [*stem.tokens, token]
+                match = _WORD_OR_SIGN.match(codec.decode("paragraph", block + tokens), given)
+                word = (match and match[1]) or ""
+                if word != stem.word or not word:
+                    longer.append(_Stem(stem.probability * float(row[token]), tokens, word))
+                    left -= longer[-1].probability
+            if stem.word:
+                found[stem.word] += left
+        longer.sort(reverse=True)
+        floor = max([floor, *(stem.probability for stem in longer[_BEAM:])])
+        stems = [stem for stem in longer[:_BEAM] if stem.probability >= floor]
+        if not stems:
+            break
+        for lane in range(len(stems)):
+            lanes.restore(lane, after_block)
+        logits = lanes.feed({lane: stem.tokens for lane, stem in enumerate(stems)})
+    return {word: probability for word, probability in found.items() if probability >= floor / 2 or not word}
