@@ -1,0 +1,36 @@
+"""The transformer engine: a LoRA adapter on a pretrained model, tuned with torch and decoded without it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from writealike.article import Article
+from writealike.engines.protocol import Tuned
+from writealike.engines.training import Deadline, OnProgress, Progress, TuneOptions, TuneReport
+from writealike.engines.transformer.base import DEFAULT_BASE, find_base
+from writealike.engines.transformer.engine import load
+from writealike.engines.transformer.prepared import base_of
+
+__all__ = ["load", "tune"]
+
+
+def tune(
+    train: Sequence[Article],
+    validation: Sequence[Article],
+    previous: Tuned | None,
+    options: TuneOptions,
+    on_progress: OnProgress,
+) -> tuple[Tuned, TuneReport]:
+    """Goes on from `previous`, unless `options` names another base."""
+    deadline = Deadline(options.seconds)
+    with deadline.paused():
+        if previous and not options.base:
+            base = base_of(previous)
+        else:
+            base = find_base(options.base or DEFAULT_BASE, on_progress=on_progress)
+    if previous and previous.settings["digest"] != base.digest:
+        previous = None
+    on_progress(Progress(f"loading {base.name}"))
+    from writealike.engines.transformer.recipe import tune_adapter
+
+    return tune_adapter(base, train, validation, previous, options, deadline, on_progress)

@@ -1,0 +1,132 @@
+"""The base with a LoRA adapter, as the training loop calls it."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+from peft import LoraConfig, cast_mixed_precision_params, inject_adapter_in_model
+from peft.helpers import disable_input_dtype_casting
+from safetensors import SafetensorError
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from writealike.engines.training.course import IGNORED, Batch, Outcome
+from writealike.engines.training.team import Team
+from writealike.engines.transformer.base import Base
+from writealike.errors import EngineError
+
+RANK = 16
+ALPHA = 32
+_LOGITS_AT_ONCE = 64  # rows; larger arrays are mapped afresh from the system at every step, which is slow
+
+
+class AdaptedModel(torch.nn.Module):
+    def __init__(self, base: Base, team: Team) -> None:
+        super().__init__()
+        self._in_bfloat16 = team.has_fast_bfloat16
+        by_products = self._in_bfloat16 and team.device.type == "cpu"
+        self.model = _load(base, torch.bfloat16 if self._in_bfloat16 else torch.float32)
+        if by_products:
+            transformers.AttentionInterface.register("by_products", _attend_by_products)
+            self.model.set_attn_implementation("by_products")
+        is_transposed = base.architecture.family == "gpt2"
+        lora = LoraConfig(r=RANK, lora_alpha=ALPHA, target_modules="all-linear", fan_in_fan_out=is_transposed)
+        inject_adapter_in_model(lora, self.model)
+        cast_mixed_precision_params(self.model, self.model.dtype)  # the adapter itself learns in 32 bits
+        self.adapter: dict[str, Tensor] = {
+            name.replace(".default.weight", ""): parameter
+            for name, parameter in self.model.base_model.named_parameters()
+            if parameter.requires_grad
+        }
+
+    def forward(self, batch: Batch, carried: None = None) -> Outcome:
+        device = batch.inputs.device.type
+        with (
+            torch.autocast(device, torch.bfloat16, enabled=self._in_bfloat16),
+            disable_input_dtype_casting(self.model),
+        ):
+            hidden = self.model.base_model(batch.inputs, use_cache=False).last_hidden_state
+        # The output layer is a fifth of the arithmetic, so it skips context and padding.
+        hidden, targets = hidden.flatten(0, 1).to(self.model.dtype), batch.targets.flatten()
+        nats, correct = hidden.new_zeros((), dtype=torch.float32), 0
+        for rows, wanted in zip(hidden.split(_LOGITS_AT_ONCE), targets.split(_LOGITS_AT_ONCE), strict=True):
+            if (wanted != IGNORED).any():
+                logits = self.model.lm_head(rows).float()  # (rows, vocabulary)
+                nats = nats + cross_entropy(logits, wanted, reduction="sum")
+                if not self.training:
+                    correct += int((logits.argmax(-1) == wanted).sum())
+        return Outcome(nats, correct)
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The adapter, and the rotary frequencies, which each family works out in its own way."""
+        arrays = {
+            name: weight.detach().cpu().numpy().astype(np.float16) for name, weight in self.adapter.items()
+        }
+        if rotary := getattr(self.model.base_model, "rotary_emb", None):
+            arrays["rotary.frequencies"] = rotary.inv_freq.float().cpu().numpy()
+            arrays["rotary.scale"] = np.array([rotary.attention_scaling], np.float32)
+        return arrays
+
+    @torch.no_grad()
+    def load_adapter(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        for name, weight in self.adapter.items():
+            weight.copy_(torch.tensor(arrays[name]))
+
+
+def _load(base: Base, dtype: torch.dtype) -> Any:
+    try:
+        with _silence():
+            loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
+                base.folder,
+                dtype=dtype,
+                trust_remote_code=False,
+                use_safetensors=True,
+                output_loading_info=True,
+            )
+        model, loading = loaded
+        if loading["missing_keys"]:
+            raise ValueError(f"{min(loading['missing_keys'])} is missing")
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        raise EngineError(
+            f"The weights of {base.name} are damaged, or do not fit its config.json. "
+            "Download it again, or choose another --base."
+        ) from error
+    return model
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    logging: Any = transformers.utils.logging
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
+
+
+def _attend_by_products(
+    module: torch.nn.Module, query: Tensor, key: Tensor, value: Tensor, *_: Any, **options: Any
+) -> tuple[Tensor, None]:
+    """Causal attention as two products. On a CPU in bfloat16, torch's fused kernel takes 3× as long."""
+    heads, time, size = query.shape[1:]
+    keys, values = key.flatten(0, 1), value.flatten(0, 1)  # (rows × key heads, time, size)
+    queries = query.reshape(len(keys), -1, size)  # the heads that share a key lie end to end
+    mask = _causal_mask(time, heads // key.shape[1])
+    scores = torch.baddbmm(mask, queries, keys.mT, alpha=options.get("scaling") or size**-0.5)
+    return (scores.softmax(-1) @ values).view(query.shape).transpose(1, 2), None
+
+
+@functools.lru_cache(maxsize=1)
+def _causal_mask(time: int, repeats: int) -> Tensor:
+    return torch.full((time, time), -torch.inf, dtype=torch.bfloat16).triu(1).repeat(repeats, 1)

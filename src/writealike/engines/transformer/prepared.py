@@ -1,0 +1,89 @@
+"""Keeps each voice's decoding model in the user's cache folder, where it appears whole or not at all."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+import xxhash
+
+from writealike.engines.cache import cache_folder
+from writealike.engines.protocol import Tuned
+from writealike.engines.transformer.base import Base, find_base
+from writealike.errors import EngineError
+
+MODEL, TOKENIZER, ARCHITECTURE = "decoder.onnx", "tokenizer.json", "architecture.json"
+_LAYOUT = 1  # raise it when the graph or the files change
+_KEPT = 8  # the models used most recently; the others take a few seconds to make again
+
+
+def base_of(tuned: Tuned) -> Base:
+    """The very base that the adapter was tuned on."""
+    base = find_base(tuned.settings["base"], tuned.settings["revision"])
+    if base.digest != tuned.settings["digest"]:
+        raise EngineError(
+            f"The base {base.name} has changed since this voice was tuned on it. "
+            "Put the old files back, or tune anew by giving --base."
+        )
+    return base
+
+
+def prepared_folder(tuned: Tuned, afresh: bool = False) -> Path:
+    if tuned.settings["revision"] is None and Path(tuned.settings["base"]).is_dir():
+        base_of(tuned)  # a folder can change under a voice, which a commit on the hub cannot
+    folder = cache_folder() / "transformer" / _key(tuned)
+    if afresh or not folder.is_dir():
+        try:
+            _prepare(tuned, folder, afresh)
+        except OSError as error:
+            raise EngineError(
+                f"Cannot keep the decoding model in {folder.parent}: {error.strerror or error}. "
+                "Make room there, or set WRITEALIKE_CACHE to another folder."
+            ) from error
+    with suppress(OSError):  # a read-only cache is still good to read
+        folder.touch()
+    return folder
+
+
+def _key(tuned: Tuned) -> str:
+    digest = xxhash.xxh3_128(
+        f"{_LAYOUT} {tuned.settings['digest']} {tuned.settings['adapter_scale']}".encode()
+    )
+    for name in sorted(tuned.arrays):
+        digest.update(tuned.arrays[name].tobytes())
+    return digest.hexdigest()
+
+
+def _prepare(tuned: Tuned, folder: Path, afresh: bool) -> None:
+    from filelock import FileLock
+
+    from writealike.engines.transformer.graph import save_graph
+    from writealike.engines.transformer.weights import MergedWeights
+
+    base = base_of(tuned)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    # Under the lock, one scratch folder serves everyone, so killed runs leave no pile of them behind.
+    scratch = folder.parent / "scratch"
+    with FileLock(folder.parent / "lock"):
+        if folder.is_dir() and not afresh:
+            return
+        others = sorted(
+            (p for p in folder.parent.glob("?" * len(folder.name)) if p != folder), key=_last_used
+        )
+        for old in (folder, *others[: 1 - _KEPT]):
+            shutil.rmtree(scratch, ignore_errors=True)
+            with suppress(OSError):  # it is missing, or in use on Windows
+                old.rename(scratch)
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        save_graph(base.architecture, MergedWeights(base, tuned), scratch / MODEL)
+        shutil.copyfile(base.tokenizer_file, scratch / TOKENIZER)
+        (scratch / ARCHITECTURE).write_text(json.dumps(asdict(base.architecture)))
+        scratch.rename(folder)
+
+
+def _last_used(folder: Path) -> float:
+    return folder.stat().st_mtime

@@ -1,0 +1,73 @@
+"""The recipe: how an adapter is tuned on an author's articles."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from writealike.article import Article
+from writealike.engines.protocol import Tuned
+from writealike.engines.training import Deadline, OnProgress, TuneOptions, TuneReport
+from writealike.engines.training.course import Batch, Course, Stage
+from writealike.engines.training.loop import train
+from writealike.engines.training.team import Team
+from writealike.engines.transformer.base import Base
+from writealike.engines.transformer.codec import MarkdownCodec
+from writealike.engines.transformer.examples import Example, batches, cut
+from writealike.engines.transformer.network import ALPHA, RANK, AdaptedModel
+
+WINDOW = 448  # tokens an example, and a step: on a CPU, many small steps learn more than a few large ones
+_LEARNING_RATE = 5e-4
+_HELD_OUT_BATCHES = 12
+
+
+def tune_adapter(
+    base: Base,
+    articles: Sequence[Article],
+    validation: Sequence[Article],
+    previous: Tuned | None,
+    options: TuneOptions,
+    deadline: Deadline,
+    on_progress: OnProgress,
+) -> tuple[Tuned, TuneReport]:
+    torch.manual_seed(options.seed)
+    network = AdaptedModel(base, Team())
+    if previous:
+        network.load_adapter(previous.arrays)
+    epochs_before = previous.settings["epochs"] if previous else 0.0
+    examples = _examples(base, articles)
+    rate = options.learning_rate or _LEARNING_RATE
+    optimizer = torch.optim.AdamW(network.adapter.values(), rate, betas=(0.9, 0.99), fused=True)
+    course = Course(
+        network=network,
+        epoch=lambda rng: batches(examples, _window(base), rng),
+        held_out=held_out(base, validation),
+        stages=[Stage("tuning", optimizer, schedule=lambda done: 1 - done, warmup_steps=10)],
+        max_gradient_norm=1.0,
+        epochs_before=epochs_before,
+    )
+    report = train(course, options, deadline, on_progress)
+    settings = {
+        "base": base.name,
+        "revision": base.revision,
+        "digest": base.digest,
+        "adapter_scale": ALPHA / RANK,
+        "epochs": epochs_before + report.after.epochs,
+    }
+    return Tuned(settings, network.arrays()), report
+
+
+def held_out(base: Base, validation: Sequence[Article]) -> list[Batch]:
+    """The same sample in every run, so that their losses can be compared."""
+    return batches(_examples(base, validation), _window(base), np.random.default_rng(0))[:_HELD_OUT_BATCHES]
+
+
+def _examples(base: Base, articles: Sequence[Article]) -> list[Example]:
+    codec = MarkdownCodec(base.tokenizer_file, base.architecture.start_token)
+    return [example for article in articles for example in cut(codec, article, _window(base))]
+
+
+def _window(base: Base) -> int:
+    return min(WINDOW, base.architecture.window)

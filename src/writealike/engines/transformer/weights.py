@@ -1,0 +1,46 @@
+"""A base's weights with a voice's adapter merged in, read without torch."""
+
+from __future__ import annotations
+
+import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that most bases are stored in)
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+
+from writealike.engines.protocol import Tuned
+from writealike.engines.transformer.base import Base
+
+Floats = NDArray[np.float32]
+
+
+class MergedWeights:
+    def __init__(self, base: Base, tuned: Tuned) -> None:
+        self._tuned = tuned
+        self._is_transposed = base.architecture.family == "gpt2"
+        # Checkpoints differ in whether their names start with the name of the model's trunk.
+        self._places = {
+            key.removeprefix("model.").removeprefix("transformer."): (path, key)
+            for path in base.weight_files
+            for key in safe_open(path, "numpy").keys()  # noqa: SIM118  (it is no dict)
+        }
+
+    @property
+    def ties_output_to_embedding(self) -> bool:
+        return "lm_head.weight" not in self
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._places
+
+    def __getitem__(self, name: str) -> Floats:
+        if name in self._tuned.arrays:
+            return self._tuned.arrays[name].astype(np.float32)
+        path, key = self._places[name]
+        return np.asarray(safe_open(path, "numpy").get_tensor(key), np.float32)
+
+    def matrix(self, layer: str) -> Floats:
+        """(outputs, inputs), however the family stores it."""
+        stored = self[f"{layer}.weight"]
+        update = self[f"{layer}.lora_B"] @ self[f"{layer}.lora_A"]
+        update *= self._tuned.settings["adapter_scale"]
+        update += stored.T if self._is_transposed else stored
+        return update
