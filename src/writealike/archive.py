@@ -28,9 +28,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         if not 1 <= self.order <= HIGHEST_ORDER:
-            raise OptionError(
-                f"--order must be from 1 to {HIGHEST_ORDER}. Above 3 or so, a chain mostly copies."
-            )
+            raise OptionError(f"--order must be from 1 to {HIGHEST_ORDER}. Above 3 or so, a chain mostly copies.")
         if not 2 <= self.ngram_order <= 6:
             raise OptionError("--ngram-order must be from 2 to 6.")
         if self.splitting.fold and self.splitting.pretokenized:

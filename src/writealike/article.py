@@ -83,9 +83,7 @@ class Article:
         if record.get("date"):
             datetime.date.fromisoformat(record["date"])
         for block in record["blocks"]:
-            if not (
-                isinstance(block, dict) and block.get("kind") in KINDS and isinstance(block.get("text"), str)
-            ):
+            if not (isinstance(block, dict) and block.get("kind") in KINDS and isinstance(block.get("text"), str)):
                 raise ValueError(f'a block has a "text" and a "kind", one of {", ".join(KINDS)}')
         blocks = tuple(Block(block["kind"], block["text"]) for block in record["blocks"])
         return cls(**{name: record.get(name) for name in _TEXT_FIELDS}, blocks=blocks)

@@ -42,12 +42,7 @@ def _tidied(article: Article) -> Article:
 
 
 def new_archive(
-    articles: Sequence[Article],
-    order: int,
-    ngram_order: int,
-    fold: bool,
-    pretokenized: bool,
-    language: str | None,
+    articles: Sequence[Article], order: int, ngram_order: int, fold: bool, pretokenized: bool, language: str | None
 ) -> Archive:
     if language is None:
         blocks = [block for article in articles for block in article.blocks]

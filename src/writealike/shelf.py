@@ -21,9 +21,7 @@ class Shelf:
         if name not in self._tables:
             keys = {field.name: f"{name}.{field.name}" for field in fields(cast(Any, kind))}
             if all(key in self._stored for key in keys.values()):
-                self._tables[name] = kind(
-                    **{field: _unpack(self._stored[key]) for field, key in keys.items()}
-                )
+                self._tables[name] = kind(**{field: _unpack(self._stored[key]) for field, key in keys.items()})
             else:
                 self._tables[name] = build()
         return cast(T, self._tables[name])

@@ -58,9 +58,7 @@ class Voice:
         **controls: Unpack[Controls],
     ) -> list[str]:
         """`n` different sentences, or whole posts where the archive is made of short posts."""
-        return self._writer.say(
-            self._engine(engine or self.default_engine()), n, _typed(start), max_chars, **controls
-        )
+        return self._writer.say(self._engine(engine or self.default_engine()), n, _typed(start), max_chars, **controls)
 
     def write(
         self,
@@ -114,17 +112,13 @@ class Voice:
         neural = {name: self._engine(name) for name in self._contents.tuned}
         return compare(self._contents.archive, self.split(), neural, seed, on_progress)
 
-    def tune(
-        self, engine: str | None = None, *, on_progress: OnProgress | None = None, **options: Any
-    ) -> TuneReport:
+    def tune(self, engine: str | None = None, *, on_progress: OnProgress | None = None, **options: Any) -> TuneReport:
         """Adds a neural engine, or goes on tuning it. `options` are the fields of `TuneOptions`."""
         from writealike import tuning
 
         engine = engine or "transformer"
         if engine not in NEURAL_ENGINES:
-            raise OptionError(
-                f"{engine} is not an engine that can be tuned. Choose {' or '.join(NEURAL_ENGINES)}."
-            )
+            raise OptionError(f"{engine} is not an engine that can be tuned. Choose {' or '.join(NEURAL_ENGINES)}.")
         split, others = self.split(), dict(self._contents.tuned)
         tuned, report = tuning.tune(engine, split, others.pop(engine, None), on_progress, **options)
         self._contents = replace(self._contents, tuned=others | {engine: tuned}, split=split.ids())
@@ -153,12 +147,7 @@ class Voice:
         """Writes one file, which holds the archive's full text. A voice already there is replaced atomically."""
         archive = self._contents.archive
         # What `say` needs is built now, so that a new process has only to map it.
-        _ = (
-            archive.habits,
-            archive.markov.prose.ngrams,
-            archive.markov.prose.tickets,
-            self._writer.copy_index(),
-        )
+        _ = (archive.habits, archive.markov.prose.ngrams, archive.markov.prose.tickets, self._writer.copy_index())
         store.save(Path(path), self._contents)
 
     def export(self, *, arpa: str | os.PathLike[str]) -> None:
@@ -201,19 +190,11 @@ def learn(
     """Learns from a path, several paths, or Articles. `reading` holds the fields of `ReadOptions`."""
     options = ReadOptions(**reading)
     articles, notes = gather(sources, options)
-    return Voice(
-        store.Contents(new_archive(articles, order, ngram_order, fold, options.pretokenized, language)), notes
-    )
+    return Voice(store.Contents(new_archive(articles, order, ngram_order, fold, options.pretokenized, language)), notes)
 
 
 def learn_text(
-    text: str,
-    *,
-    order: int = 2,
-    ngram_order: int = 5,
-    fold: bool = False,
-    language: str | None = None,
-    **reading: Any,
+    text: str, *, order: int = 2, ngram_order: int = 5, fold: bool = False, language: str | None = None, **reading: Any
 ) -> Voice:
     """Learns from plain text that is already in memory."""
     options = ReadOptions(**reading)

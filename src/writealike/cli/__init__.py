@@ -10,20 +10,7 @@ import click
 from writealike.errors import WritealikeError
 
 # In the order that a new user meets them. Each lives in the module of its name, imported only when it is run.
-_COMMANDS = (
-    "demo",
-    "read",
-    "learn",
-    "tune",
-    "write",
-    "say",
-    "next",
-    "check",
-    "score",
-    "compare",
-    "info",
-    "export",
-)
+_COMMANDS = ("demo", "read", "learn", "tune", "write", "say", "next", "check", "score", "compare", "info", "export")
 
 
 class _Commands(click.Group):
@@ -50,9 +37,7 @@ class _Commands(click.Group):
             ) from error
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="writealike", prog_name="writealike")
 def commands() -> None:
     """Write new sentences and whole articles in an author's voice.

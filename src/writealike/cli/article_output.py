@@ -38,11 +38,7 @@ def put_articles(articles: Sequence[Article], form: str, output: str | None) -> 
         click.echo(render(articles, form), nl=False)
         return
     path = Path(output)
-    if (
-        path.is_dir()
-        or output.endswith(("/", "\\"))
-        or (len(articles) > 1 and path.suffix.lower() not in _BY_SUFFIX)
-    ):
+    if path.is_dir() or output.endswith(("/", "\\")) or (len(articles) > 1 and path.suffix.lower() not in _BY_SUFFIX):
         _fill_folder(path, _files(articles, form))
     else:
         write_text(path, [render(articles, form)])
@@ -61,11 +57,7 @@ def _files(articles: Sequence[Article], form: str) -> dict[str, str]:
 def _fill_folder(folder: Path, files: dict[str, str]) -> None:
     """The user did not choose these names, so nothing that may be the user's own is written over."""
     for name, text in files.items():
-        if (
-            (folder / name).exists()
-            and (old := (folder / name).read_bytes()) != text.encode()
-            and _OUR_PAGE not in old
-        ):
+        if (folder / name).exists() and (old := (folder / name).read_bytes()) != text.encode() and _OUR_PAGE not in old:
             raise click.ClickException(
                 f"{folder / name} is there already, so nothing was written. Choose an empty folder."
             )

@@ -14,9 +14,7 @@ from writealike.store import write_text
 @click.command()
 @voice_argument
 @click.option("--report", type=Path, metavar="R.html", help="Also write a page with charts and samples.")
-@click.option(
-    "--seed", type=click.IntRange(0), default=0, show_default=True, help="For the articles it writes."
-)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For the articles it writes.")
 @json_option
 def compare(voice_path: str, report: Path | None, seed: int, as_json: bool) -> None:
     """Judge every engine on articles that it has not seen."""
@@ -28,9 +26,7 @@ def compare(voice_path: str, report: Path | None, seed: int, as_json: bool) -> N
     if as_json:
         print_json(comparison.to_dict())
     else:
-        click.echo(
-            "\n\n".join([_table(comparison), *(textwrap.fill(text, 100) for text in _remarks(comparison))])
-        )
+        click.echo("\n\n".join([_table(comparison), *(textwrap.fill(text, 100) for text in _remarks(comparison))]))
 
 
 def _table(comparison: Comparison) -> str:
@@ -39,8 +35,7 @@ def _table(comparison: Comparison) -> str:
     ]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join(
-        name.ljust(widths[0]) + "".join(map(str.rjust, cells, (w + 3 for w in widths[1:])))
-        for name, *cells in lines
+        name.ljust(widths[0]) + "".join(map(str.rjust, cells, (w + 3 for w in widths[1:]))) for name, *cells in lines
     )
 
 
@@ -48,8 +43,8 @@ def _remarks(comparison: Comparison) -> list[str]:
     return [
         comparison.basis,
         "Fewer bits per byte is better; markov has no such figure, only the share of the text that it could have "
-        f"written. In style, the author's typical passage is 1.00, and 19 in 20 are within {comparison.style_limit:.2f}. "
-        "The shuffled row shows that style cannot see nonsense.",
+        "written. In style, the author's typical passage is 1.00, and 19 in 20 are within "
+        f"{comparison.style_limit:.2f}. The shuffled row shows that style cannot see nonsense.",
         *(f"{name}: {row.problem}" for name, row in comparison.engines.items() if row.problem),
         comparison.verdict,
     ]

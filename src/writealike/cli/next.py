@@ -16,9 +16,7 @@ _BAR = 30
 @voice_or_sources_argument
 @click.argument("words")
 @click.option("--at-start", is_flag=True, help="The words open a sentence.")
-@click.option(
-    "--top", type=click.IntRange(1), default=15, show_default=True, metavar="N", help="Rows of the table."
-)
+@click.option("--top", type=click.IntRange(1), default=15, show_default=True, metavar="N", help="Rows of the table.")
 @engine_option
 @json_option
 @learning_options

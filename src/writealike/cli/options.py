@@ -33,35 +33,24 @@ sources_argument = click.argument("sources", metavar="SOURCE...", nargs=-1, requ
 voice_or_sources_argument = click.argument("sources", metavar="VOICE|SOURCE...", nargs=-1, required=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 engine_option = click.option(
-    "--engine",
-    type=click.Choice([*COUNT_ENGINES, *NEURAL_ENGINES], case_sensitive=False),
-    help="Which engine to use.",
+    "--engine", type=click.Choice([*COUNT_ENGINES, *NEURAL_ENGINES], case_sensitive=False), help="Which engine to use."
 )
 
 learning_options = together(
-    click.option(
-        "--order", type=int, metavar="N", help="The Markov chain's context, in words.  [default: 2]"
-    ),
+    click.option("--order", type=int, metavar="N", help="The Markov chain's context, in words.  [default: 2]"),
     click.option("--ngram-order", type=int, metavar="N", help="Kneser-Ney's n, from 2 to 6.  [default: 5]"),
     click.option("--fold", is_flag=True, default=None, help="Lower-case the text and strip its punctuation."),
-    click.option(
-        "--language", metavar="CODE", help="Split sentences by this language's rules.  [default: a guess]"
-    ),
+    click.option("--language", metavar="CODE", help="Split sentences by this language's rules.  [default: a guess]"),
 )
 
 control_options = together(
     click.option("--seed", type=int, help="Repeat an earlier run. Without it, each run differs."),
     click.option("--temperature", type=float, help="Below 1 is safer, above 1 wilder."),
     click.option("--top-k", type=int, metavar="K", help="Draw from the K likeliest words only."),
-    click.option(
-        "--top-p", type=float, metavar="P", help="Draw from the likeliest words that make up this share."
-    ),
-    click.option(
-        "--min-p", type=float, metavar="P", help="Skip words less than P times as likely as the likeliest."
-    ),
-    click.option(
-        "--ban", multiple=True, metavar="PHRASE", help="Never write this word or phrase. Repeatable."
-    ),
+    click.option("--top-p", type=float, metavar="P", help="Draw from the likeliest words that make up this share."),
+    click.option("--min-p", type=float, metavar="P", help="Skip words less than P times as likely as the likeliest."),
+    click.option("--backoff", type=float, metavar="W", help="How readily ngram drops its context, from 0.05 to 1."),
+    click.option("--ban", multiple=True, metavar="PHRASE", help="Never write this word or phrase. Repeatable."),
     click.option(
         "--max-copy",
         default=str(DEFAULT_MAX_COPY),

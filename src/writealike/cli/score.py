@@ -16,9 +16,7 @@ from writealike.read import ReadOptions
 @engine_option
 @json_option
 @reading_options
-def score(
-    voice_path: str, sources: tuple[str, ...], engine: str | None, as_json: bool, reading: ReadOptions
-) -> None:
+def score(voice_path: str, sources: tuple[str, ...], engine: str | None, as_json: bool, reading: ReadOptions) -> None:
     """Measure how well an engine predicts a text."""
     voice = writealike.load(voice_path)
     result = voice.score(read_sources(sources, for_voice(reading, voice)), engine=engine)

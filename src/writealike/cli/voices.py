@@ -32,9 +32,7 @@ def open_voice(sources: Sequence[str], reading: ReadOptions, options: dict[str, 
     if len(sources) > 1 or not (is_voice(path) or (path.suffix == ".voice" and not path.exists())):
         return learn_sources(sources, reading, learning)
     if learning or reading != ReadOptions():
-        raise click.UsageError(
-            f"{path} is learned already. Give the reading and learning flags to `writealike learn`."
-        )
+        raise click.UsageError(f"{path} is learned already. Give the reading and learning flags to `writealike learn`.")
     return writealike.load(path)
 
 

@@ -17,27 +17,16 @@ from writealike.read import ReadOptions
 @voice_or_sources_argument
 @click.option("--title", help="Write under this title.")
 @click.option("--start", metavar="WORDS", help="Open the body with these words.")
-@click.option(
-    "--words", type=int, metavar="N", help="The body's length.  [default: the author's median, to 1,000]"
-)
-@click.option(
-    "--format", "form", type=click.Choice(list(FORMATS)), help="[default: by -o's suffix, or markdown]"
-)
+@click.option("--words", type=int, metavar="N", help="The body's length.  [default: the author's median, to 1,000]")
+@click.option("--format", "form", type=click.Choice(list(FORMATS)), help="[default: by -o's suffix, or markdown]")
 @click.option("-n", type=click.IntRange(1, 10_000), default=1, metavar="N", help="How many articles.")
-@click.option(
-    "-o", "--output", metavar="PATH", help="A file, or a folder for several. In HTML, a folder is a site."
-)
+@click.option("-o", "--output", metavar="PATH", help="A file, or a folder for several. In HTML, a folder is a site.")
 @engine_option
 @control_options
 @learning_options
 @reading_options
 def write(
-    sources: tuple[str, ...],
-    form: str | None,
-    n: int,
-    output: str | None,
-    reading: ReadOptions,
-    **options: Any,
+    sources: tuple[str, ...], form: str | None, n: int, output: str | None, reading: ReadOptions, **options: Any
 ) -> None:
     """Write a whole article."""
     form = choose_format(form, output)
@@ -50,7 +39,8 @@ def write(
         stream.show(voice.write(on_progress=stream.show, **options))
         click.echo()
     else:
-        more_seeds = random.Random(options["seed"])
-        seeds = [options["seed"], *(more_seeds.getrandbits(63) for _ in range(n - 1))]
-        put_articles([voice.write(**options | {"seed": seed}) for seed in seeds], form, output)
+        seeds = [options.pop("seed")]
+        more_seeds = random.Random(seeds[0])
+        seeds += [more_seeds.getrandbits(63) for _ in range(n - 1)]
+        put_articles([voice.write(seed=seed, **options) for seed in seeds], form, output)
     note(run)

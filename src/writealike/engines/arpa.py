@@ -29,14 +29,10 @@ def arpa_lines(table: KneserNeyTable) -> Iterator[str]:
     words[[END, START]] = "</s>", "<s>"
     parents = ngrams.parents()
     lengths = range(1, ngrams.order + 1)
-    nodes = {
-        length: np.arange(ngrams.of_length(length).start, ngrams.of_length(length).stop) for length in lengths
-    }
+    nodes = {length: np.arange(ngrams.of_length(length).start, ngrams.of_length(length).stop) for length in lengths}
     nodes[1] = nodes[1][ngrams.known]
 
-    yield "\\data\\\n" + "".join(
-        f"ngram {length}={len(nodes[length]) + (length == 1)}\n" for length in lengths
-    )
+    yield "\\data\\\n" + "".join(f"ngram {length}={len(nodes[length]) + (length == 1)}\n" for length in lengths)
     for length in lengths:
         yield f"\n\\{length}-grams:\n"
         if length == 1:
@@ -44,9 +40,7 @@ def arpa_lines(table: KneserNeyTable) -> Iterator[str]:
         row = "%.7g\t" + " ".join(["%s"] * length) + "\t%.7g" * (length < ngrams.order) + "\n"
         for first in range(0, len(nodes[length]), _BATCH):
             batch = ancestors = nodes[length][first : first + _BATCH]
-            chances = np.where(
-                batch == START_NODE, 10**_NEVER, smoothing.probability[batch].astype(np.float64)
-            )
+            chances = np.where(batch == START_NODE, 10**_NEVER, smoothing.probability[batch].astype(np.float64))
             columns = [np.log10(chances).clip(max=0)]
             for _ in range(length):
                 columns.insert(1, words[ngrams.token[ancestors]])

@@ -39,9 +39,7 @@ def adjusted_counts(ngrams: Ngrams, length: int) -> Ids:
     counts = ngrams.count[nodes]
     if length == ngrams.order:
         return counts
-    predecessors = np.bincount(
-        ngrams.suffix[ngrams.of_length(length + 1)] - nodes.start, minlength=len(counts)
-    )
+    predecessors = np.bincount(ngrams.suffix[ngrams.of_length(length + 1)] - nodes.start, minlength=len(counts))
     return np.where(predecessors > 0, predecessors.astype(np.int32), counts)
 
 

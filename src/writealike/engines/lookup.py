@@ -53,6 +53,4 @@ def look_up(table: Table, text: Corpus) -> Found:
         ends = ends[tokens.take(ends) != END]
     predicted = np.flatnonzero(tokens != START)
     before = longest.take(predicted - 1)
-    return Found(
-        np.where(before < ngrams.states, before, ngrams.suffix.take(before)), longest.take(predicted)
-    )
+    return Found(np.where(before < ngrams.states, before, ngrams.suffix.take(before)), longest.take(predicted))

@@ -18,8 +18,8 @@ class MarkovEngine(CountEngine):
         self.corpus = corpus
         self.prose = Table(corpus, PROSE, order + 1, shelf or Shelf())
 
-    def _count(self, roles: frozenset[str], order: int) -> Table:
-        return Table(self.corpus, roles, order, Shelf())
+    def _count(self, roles: frozenset[str]) -> Table:
+        return Table(self.corpus, roles, self.prose.order, Shelf())
 
     def score(self, articles: Sequence[Article]) -> Score:
         """Coverage only: without smoothing, one unseen transition makes the cost of a text infinite."""

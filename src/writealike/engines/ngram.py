@@ -27,13 +27,14 @@ class NgramEngine(CountEngine):
         self._abbreviations = frozenset() if splitting.pretokenized else abbreviations(corpus)
         self.corpus = self._cut(corpus)
         self.joints = None if splitting.pretokenized else Joints.of(self.corpus)
-        self.prose = self._count(PROSE, order)
+        self._order = order
+        self.prose = self._count(PROSE)
 
     def _cut(self, corpus: Corpus) -> Corpus:
         return corpus if self.splitting.pretokenized else cut_corpus(corpus, self._abbreviations)
 
-    def _count(self, roles: frozenset[str], order: int) -> KneserNeyTable:
-        return KneserNeyTable(self.corpus, roles, order, Shelf())
+    def _count(self, roles: frozenset[str]) -> KneserNeyTable:
+        return KneserNeyTable(self.corpus, roles, self._order, Shelf())
 
     def tokens(self, text: str) -> list[str]:
         words = super().tokens(text)

@@ -65,7 +65,7 @@ class Ngrams:
                 rank[places] = np.cumsum(is_new, dtype=np.int32) - 1
                 ends = ends[last != END]
         first_child = np.cumsum(np.concatenate([[1], *children], dtype=np.int32), dtype=np.int32)
-        return cls(*map(np.concatenate, (token, count, suffix)), first_child, np.array(firsts))  # type: ignore[call-arg]
+        return cls(np.concatenate(token), np.concatenate(count), np.concatenate(suffix), first_child, np.array(firsts))
 
     @property
     def order(self) -> int:

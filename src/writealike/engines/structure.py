@@ -21,5 +21,5 @@ def _transitions(corpus: Corpus) -> NDArray[np.float64]:
     roles = np.insert(corpus.part_roles, corpus.article_starts, _BETWEEN_ARTICLES)
     np.add.at(counts, (roles[:-1], roles[1:]), 1)
     sentences = np.diff(np.searchsorted(np.flatnonzero(corpus.tokens == START), corpus.part_starts))
-    np.add.at(counts, (corpus.part_roles, _SAME_PART), sentences - 1)
+    counts[:, _SAME_PART] = np.bincount(corpus.part_roles, sentences - 1, len(counts))
     return counts

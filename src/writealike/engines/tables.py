@@ -22,6 +22,8 @@ from writealike.text.words import fold_text
 PROSE = frozenset({"paragraph", "item", "subtitle"})
 """The roles that make the author's running text. Quotes are other people's words, and stay out of it."""
 
+_HEADLINE_SOURCES = {role: [frozenset({role}), frozenset({"title", "heading"})] for role in ("title", "heading")}
+
 
 @dataclass(frozen=True)
 class Tickets:
@@ -60,9 +62,7 @@ class Table:
     @property
     def ngrams(self) -> Ngrams:
         return self.shelf.get(
-            "ngrams",
-            Ngrams,
-            lambda: Ngrams.of(self.corpus.select(self.roles), len(self.corpus.hashes), self.order),
+            "ngrams", Ngrams, lambda: Ngrams.of(self.corpus.select(self.roles), len(self.corpus.hashes), self.order)
         )
 
     @property
@@ -93,29 +93,25 @@ class CountEngine(ABC):
 
     def __init__(self, splitting: Splitting) -> None:
         self.splitting = splitting
-        self._tables: dict[tuple[frozenset[str], int], Table] = {}
+        self._tables: dict[frozenset[str], Table] = {}
 
     @abstractmethod
-    def _count(self, roles: frozenset[str], order: int) -> Table: ...
+    def _count(self, roles: frozenset[str]) -> Table:
+        """A table like `prose`, of other roles."""
 
     def tokens(self, text: str) -> list[str]:
         return self.splitting.tokens(text)
 
     def tables(self, role: Role) -> Iterator[Table]:
         """The tables that can write a role, best first. The later ones serve where the first is too small."""
-        # Headlines are so few that any more than one word of context only gives them back as they were.
-        choices = {
-            "title": [({"title"}, 2), ({"title", "heading"}, 2)],
-            "heading": [({"heading"}, 2), ({"title", "heading"}, 2)],
-            "paragraph": [],
-        }.get(role, [({role}, self.prose.order)])
-        for roles, order in choices:
-            key = frozenset(roles), order
-            if key not in self._tables:
-                self._tables[key] = self._count(*key)
-            if not self._tables[key].is_empty:
-                yield self._tables[key]
-        if role not in ("title", "heading"):
+        for roles in _HEADLINE_SOURCES.get(role, [] if role == "paragraph" else [frozenset({role})]):
+            if roles not in self._tables:
+                # Headlines are so few that more than a word of context only gives them back, and less is noise.
+                headlines = role in _HEADLINE_SOURCES
+                self._tables[roles] = Table(self.corpus, roles, 2, Shelf()) if headlines else self._count(roles)
+            if not self._tables[roles].is_empty:
+                yield self._tables[roles]
+        if role not in _HEADLINE_SOURCES:
             yield self.prose
 
     def encode(self, text: str, at_start: bool) -> Ids:
@@ -128,9 +124,7 @@ class CountEngine(ABC):
         spellings = [token]
         if not self.splitting.pretokenized:
             words = (token, token.replace("'", "’"), token.replace("’", "'"))
-            spellings = [
-                case for word in words for case in (word, word.lower(), word.capitalize(), "\n" + word)
-            ]
+            spellings = [case for word in words for case in (word, word.lower(), word.capitalize(), "\n" + word)]
         known = self.prose.ngrams.known
         return next((int(id_) for id_ in self.corpus.ids_of(spellings) if id_ >= 0 and known[id_]), -1)
 

@@ -41,9 +41,7 @@ def compare(
     learned = archive.of(split.train)
     test = _openings(split.test, _WORDS_SCORED_WITH_NEURAL if neural else _WORDS_SCORED)
     # The author's row is measured at the lengths that the engines write, since longer texts repeat more.
-    models = _openings(
-        [_opening(article, _LONGEST_ARTICLE) for article in test[-_MOST_ARTICLES:]], _WORDS_WRITTEN
-    )
+    models = _openings([_opening(article, _LONGEST_ARTICLE) for article in test[-_MOST_ARTICLES:]], _WORDS_WRITTEN)
     train_words = _words(split.train)
     passage_words = max(20, min(PASSAGE_WORDS, train_words // _FEWEST_PASSAGES, _words(models) * 2 // 3))
     style = Style(split.train, archive.settings.splitting, passage_words)
@@ -54,9 +52,7 @@ def compare(
         return Row(
             style=float(np.median(distances)) if len(distances) else None,
             repetition=repetition(articles),
-            longest_copy=find_copies(
-                [article.text() for article in articles], archive_words, split.train
-            ).longest,
+            longest_copy=find_copies([article.text() for article in articles], archive_words, split.train).longest,
             words=_words(articles),
             sample=articles[0],
         )
@@ -68,9 +64,7 @@ def compare(
             on_progress(name)
         score = engine.score(test)
         try:
-            written, seconds = _write_like(
-                models, writer, engine, seed, _NEURAL_WRITING_SECONDS / max(1, len(neural))
-            )
+            written, seconds = _write_like(models, writer, engine, seed, _NEURAL_WRITING_SECONDS / max(1, len(neural)))
             row = replace(measure(written), words_per_second=_words(written) / seconds)
         except CannotWriteError as error:
             row = Row(problem=str(error))

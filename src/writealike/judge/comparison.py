@@ -31,9 +31,7 @@ class Row:
 
     def cells(self) -> dict[str, str]:
         """The figures as they are shown, by heading."""
-        likelihood = (
-            f"{self.coverage:.0%} covered" if self.coverage is not None else _shown(self.bits_per_byte, ".3f")
-        )
+        likelihood = f"{self.coverage:.0%} covered" if self.coverage is not None else _shown(self.bits_per_byte, ".3f")
         return {
             "bits per byte": likelihood,
             "style": _shown(self.style, ".2f"),
@@ -85,17 +83,11 @@ class Comparison:
             return "No engine could write from the training part of this archive: add more text."
         best = min(able, key=lambda name: able[name].bits_per_byte or float("inf"))
         row = able[best]
-        reason = (
-            "it predicts the author's unseen writing best"
-            if row.bits_per_byte
-            else "no other engine could write"
-        )
+        reason = "it predicts the author's unseen writing best" if row.bits_per_byte else "no other engine could write"
         if row.style is not None:
             joint, place = ("and", "within") if row.style <= self.style_limit else ("though", "outside")
             reason += f", {joint} its style is {place} the author's own variation"
-        hint = (
-            "" if "transformer" in self.engines else "; for articles that make sense, run `writealike tune`"
-        )
+        hint = "" if "transformer" in self.engines else "; for articles that make sense, run `writealike tune`"
         return f"Use {best}: {reason}{hint}."
 
     def to_dict(self) -> dict[str, Any]:

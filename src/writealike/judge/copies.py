@@ -37,9 +37,7 @@ def find_copies(texts: Sequence[str], archive: Hashes, articles: Sequence[Articl
 
     article_ends = np.flatnonzero(archive == NOT_A_WORD)
     runs = []
-    for last in np.flatnonzero(
-        (lengths >= SHORTEST_LISTED) & (np.append(lengths[1:], 0) <= lengths)
-    ).tolist():
+    for last in np.flatnonzero((lengths >= SHORTEST_LISTED) & (np.append(lengths[1:], 0) <= lengths)).tolist():
         number = int(article_ends.searchsorted(ends[last]))
         source = articles[number].source or articles[number].title or f"article {number + 1}"
         text = " ".join(pieces[places[last - lengths[last] + 1] : places[last] + 1])
@@ -85,9 +83,7 @@ def _worth_reading(words: Hashes, archive: Hashes) -> NDArray[np.intp]:
     for size in range(_SEED, 0, -1):
         ours, theirs = hash_runs(words, size), hash_runs(archive, size)
         ours = np.unique(ours[ours != NOT_A_WORD])
-        starts = (
-            np.flatnonzero(ours.take(ours.searchsorted(theirs), mode="clip") == theirs) if len(ours) else ours
-        )
+        starts = np.flatnonzero(ours.take(ours.searchsorted(theirs), mode="clip") == theirs) if len(ours) else ours
         if len(starts):
             return np.unique(starts[:, None] + np.arange(size))
     return np.empty(0, np.intp)

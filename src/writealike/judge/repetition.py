@@ -12,8 +12,6 @@ _RUN = 4
 
 def repetition(articles: Sequence[Article]) -> float:
     """The share of four-word runs that came earlier in the same article's body."""
-    runs = [
-        hash_runs(hash_words(" ".join(block.text for block in article.blocks)), _RUN) for article in articles
-    ]
+    runs = [hash_runs(hash_words(" ".join(block.text for block in article.blocks)), _RUN) for article in articles]
     total = sum(map(len, runs))
     return (total - sum(len(np.unique(hashes)) for hashes in runs)) / max(1, total)

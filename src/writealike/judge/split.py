@@ -52,16 +52,12 @@ def split_archive(
     lengths = [article.words for article in articles]
     words = sum(lengths)
     long_ones = (
-        a.id
-        for a, length in zip(articles, lengths, strict=True)
-        if len(articles) < 3 or length > _DOMINANT * words
+        a.id for a, length in zip(articles, lengths, strict=True) if len(articles) < 3 or length > _DOMINANT * words
     )
     cut = kept["cut"] if kept else list(long_ones)
     by_age = sorted(articles, key=lambda article: article.date or "")
     units = [
-        part
-        for article in by_age
-        for part in (_parts(article, splitting) if cut and article.id in cut else [article])
+        part for article in by_age for part in (_parts(article, splitting) if cut and article.id in cut else [article])
     ]
 
     groups = _near_duplicates(units, splitting)
@@ -76,18 +72,10 @@ def split_archive(
     np.minimum.at(group_sides, groups, sides)
     group_sides[group_sides == len(_SIDES)] = _TRAIN
 
-    train, validation, test = (
-        [units[at] for at in np.flatnonzero(group_sides[groups] == side)] for side in range(3)
-    )
+    train, validation, test = ([units[at] for at in np.flatnonzero(group_sides[groups] == side)] for side in range(3))
     if not (train and validation and test):
-        remedy = (
-            "Learn the voice anew"
-            if kept
-            else f"Add {max(1, 3 - len(set(groups)))} more that differ from these"
-        )
-        raise TooLittleTextError(
-            f"Too few different articles or sentences are left to hold some out. {remedy}."
-        )
+        remedy = "Learn the voice anew" if kept else f"Add {max(1, 3 - len(set(groups)))} more that differ from these"
+        raise TooLittleTextError(f"Too few different articles or sentences are left to hold some out. {remedy}.")
     return Split(train, validation, test, cut)
 
 
@@ -98,18 +86,13 @@ def _parts(article: Article, splitting: Splitting) -> list[Article]:
     written = 0
     for block in article.blocks:
         pieces: dict[int, list[str]] = {}
-        for text in (
-            splitting.sentences_as_written(block.text) if len(block.text.split()) > share else [block.text]
-        ):
+        for text in splitting.sentences_as_written(block.text) if len(block.text.split()) > share else [block.text]:
             pieces.setdefault(int(written / share), []).append(text)
             written += len(text.split())
         for at, texts in pieces.items():
             parts[at].append(Block(block.kind, "".join(texts).strip()))
     first, *rest = (tuple(blocks) for blocks in parts if blocks)
-    return [
-        replace(article, blocks=first),
-        *(replace(article, title=None, subtitle=None, blocks=b) for b in rest),
-    ]
+    return [replace(article, blocks=first), *(replace(article, title=None, subtitle=None, blocks=b) for b in rest)]
 
 
 def _near_duplicates(articles: Sequence[Article], splitting: Splitting) -> np.ndarray:

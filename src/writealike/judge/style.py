@@ -38,9 +38,7 @@ class Passage:
 def passages(articles: Sequence[Article], splitting: Splitting, size: int) -> Iterator[Passage]:
     """The author's running text in stretches of `size` words, to the nearest sentence. A short rest is dropped."""
     passage, words, full = Passage(), 0, 0
-    for block in (
-        block for article in articles for block in article.blocks if block.kind in ("paragraph", "item")
-    ):
+    for block in (block for article in articles for block in article.blocks if block.kind in ("paragraph", "item")):
         passage.paragraphs.append(len(block.text.split()))
         for sentence in splitting.sentences(block.text):
             pieces = sentence.split()
@@ -85,13 +83,9 @@ class Style:
             size = sum(passage.sentences)
             words = [passage.words[word] for word in self._function_words]
             marks = [sum(passage.marks[mark] for mark in alike) for alike in _PUNCTUATION]
-            sentences = np.bincount(
-                np.digitize(passage.sentences, _SENTENCE_WORDS), minlength=len(_SENTENCE_WORDS) + 1
-            )
+            sentences = np.bincount(np.digitize(passage.sentences, _SENTENCE_WORDS), minlength=len(_SENTENCE_WORDS) + 1)
             paragraphs = np.bincount(
                 np.digitize(passage.paragraphs, _PARAGRAPH_WORDS), minlength=len(_PARAGRAPH_WORDS) + 1
             )
-            rows.append(
-                np.sqrt(np.concatenate((words, [size - sum(words)], marks, sentences, paragraphs)) / size)
-            )
+            rows.append(np.sqrt(np.concatenate((words, [size - sum(words)], marks, sentences, paragraphs)) / size))
         return np.array(rows).reshape(len(rows), -1 if rows else len(self._profile))

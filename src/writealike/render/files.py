@@ -7,9 +7,7 @@ from writealike.article import Article
 
 _LONGEST_STEM = 60
 # A site keeps "index" for itself, and Windows keeps the rest.
-_RESERVED = {"index", "con", "prn", "aux", "nul"} | {
-    f"{port}{n}" for port in ("com", "lpt") for n in range(10)
-}
+_RESERVED = {"index", "con", "prn", "aux", "nul"} | {f"{port}{n}" for port in ("com", "lpt") for n in range(10)}
 
 
 def file_names(articles: Iterable[Article], suffix: str) -> list[str]:

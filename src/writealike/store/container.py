@@ -21,9 +21,7 @@ FORMAT_VERSION = 1
 _KEY = "writealike"
 _SIGNATURE = b'{"__metadata__":{"' + _KEY.encode()
 _LONGEST_HEADER = 10_000_000
-_TYPES = {"BOOL": "?"} | {
-    f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)
-}
+_TYPES = {"BOOL": "?"} | {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)}
 
 
 def is_voice(path: Path) -> bool:
@@ -44,10 +42,7 @@ def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
     from safetensors.numpy import save_file
 
     arrays = {name: np.require(array, requirements="C") for name, array in arrays.items()}
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        "checksums": {name: _checksum(a) for name, a in arrays.items()},
-    }
+    manifest = {"format_version": FORMAT_VERSION, "checksums": {name: _checksum(a) for name, a in arrays.items()}}
     check_replaceable(path)
     try:
         with replacing(path) as temporary:
@@ -61,9 +56,7 @@ def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
 
 def check_replaceable(path: Path) -> None:
     if path.exists() and not is_voice(path):
-        raise VoiceFileError(
-            f"{path} exists and is not a voice, so it is left alone. Choose a name ending in .voice."
-        )
+        raise VoiceFileError(f"{path} exists and is not a voice, so it is left alone. Choose a name ending in .voice.")
 
 
 class StoredArrays(Mapping[str, NDArray[Any]]):
@@ -103,20 +96,14 @@ class StoredArrays(Mapping[str, NDArray[Any]]):
         body = data[8 + header_size :]
         self._checksums = manifest["checksums"]
         self._arrays = {
-            name: np.frombuffer(body[slice(*entry["data_offsets"])], _TYPES[entry["dtype"]]).reshape(
-                entry["shape"]
-            )
+            name: np.frombuffer(body[slice(*entry["data_offsets"])], _TYPES[entry["dtype"]]).reshape(entry["shape"])
             for name, entry in header.items()
         }
-        if self._arrays.keys() != self._checksums.keys() or sum(
-            a.nbytes for a in self._arrays.values()
-        ) != len(body):
+        if self._arrays.keys() != self._checksums.keys() or sum(a.nbytes for a in self._arrays.values()) != len(body):
             raise ValueError("the header does not describe the file")
 
     def damaged(self) -> VoiceFileError:
-        return VoiceFileError(
-            f"{self._path} is damaged or cut short. Restore it from a copy, or learn it again."
-        )
+        return VoiceFileError(f"{self._path} is damaged or cut short. Restore it from a copy, or learn it again.")
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self._checked:

@@ -44,10 +44,7 @@ def save(path: Path, contents: Contents) -> None:
         "split": contents.split,
         "tuned": {engine: dict(tuned.settings) for engine, tuned in contents.tuned.items()},
     }
-    arrays = {
-        "voice.json": _json_lines([record]),
-        "articles.jsonl": _json_lines(a.to_dict() for a in archive.articles),
-    }
+    arrays = {"voice.json": _json_lines([record]), "articles.jsonl": _json_lines(a.to_dict() for a in archive.articles)}
     arrays |= {_DERIVED + name: array for name, array in archive.shelf.arrays().items()}
     for engine, tuned in contents.tuned.items():
         arrays |= {f"tuned/{engine}/{name}": array for name, array in tuned.arrays.items()}
@@ -59,23 +56,15 @@ def load(path: Path) -> Contents:
 
     def articles() -> list[Article]:
         try:
-            return [
-                Article.from_dict(json.loads(line)) for line in file["articles.jsonl"].tobytes().splitlines()
-            ]
+            return [Article.from_dict(json.loads(line)) for line in file["articles.jsonl"].tobytes().splitlines()]
         except (ValueError, KeyError, RecursionError) as error:
             raise file.damaged() from error
 
     try:
         record = json.loads(file["voice.json"].tobytes())
-        settings = Settings(
-            **record["settings"] | {"splitting": Splitting(**record["settings"]["splitting"])}
-        )
-        tuned = {
-            name: Tuned(saved, Folder(file, f"tuned/{name}/")) for name, saved in record["tuned"].items()
-        }
-        return Contents(
-            Archive(articles, settings, Shelf(Folder(file, _DERIVED))), tuned, record["split"], file
-        )
+        settings = Settings(**record["settings"] | {"splitting": Splitting(**record["settings"]["splitting"])})
+        tuned = {name: Tuned(saved, Folder(file, f"tuned/{name}/")) for name, saved in record["tuned"].items()}
+        return Contents(Archive(articles, settings, Shelf(Folder(file, _DERIVED))), tuned, record["split"], file)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise file.damaged() from error
 

@@ -20,6 +20,4 @@ def write_text(path: Path, pieces: Iterable[str]) -> None:
         with target as place, place.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(pieces)
     except OSError as error:
-        raise OptionError(
-            f"Cannot write {path}: {error.strerror}. Choose a file that can be written."
-        ) from error
+        raise OptionError(f"Cannot write {path}: {error.strerror}. Choose a file that can be written.") from error

@@ -62,9 +62,7 @@ class Corpus:
 
     @classmethod
     def of(cls, articles: Iterable[Article], splitting: Splitting) -> Corpus:
-        ids: defaultdict[str, int] = defaultdict(
-            count(len(MARKS)).__next__, {m: i for i, m in enumerate(MARKS)}
-        )
+        ids: defaultdict[str, int] = defaultdict(count(len(MARKS)).__next__, {m: i for i, m in enumerate(MARKS)})
         sentences: list[str] = []
         first_sentences, roles, article_starts = [0], [], [0]
         for article in articles:
@@ -77,20 +75,13 @@ class Corpus:
         # In batches, because all of a large archive's tokens as strings would take fifteen times its size.
         batches = [np.empty(0, np.int32)]
         for first in range(0, len(sentences), _SENTENCES_A_BATCH):
-            text = (
-                MARKS[START] + (_CLOSE + _OPEN).join(sentences[first : first + _SENTENCES_A_BATCH]) + _CLOSE
-            )
+            text = MARKS[START] + (_CLOSE + _OPEN).join(sentences[first : first + _SENTENCES_A_BATCH]) + _CLOSE
             pieces = splitting.tokens(text)
             batches.append(np.fromiter(map(ids.__getitem__, pieces), np.int32, len(pieces)))
         tokens = np.concatenate(batches)
         part_starts = np.append(np.flatnonzero(tokens == START), len(tokens))[first_sentences]
         return cls(
-            spell(ids),
-            hash_pieces(ids),
-            tokens,
-            part_starts,
-            np.array(roles, np.uint8),
-            np.array(article_starts),
+            spell(ids), hash_pieces(ids), tokens, part_starts, np.array(roles, np.uint8), np.array(article_starts)
         )
 
     @cached_property

@@ -34,9 +34,7 @@ class Habits:
             tokens = corpus.tokens
         starts, ends = np.flatnonzero(tokens == START), np.flatnonzero(tokens == END)
         return cls(
-            stops=_usually(
-                corpus, tokens[ends - 1], lambda token: ending_of(token) in (Ending.STOP, Ending.COLON)
-            ),
+            stops=_usually(corpus, tokens[ends - 1], lambda token: ending_of(token) in (Ending.STOP, Ending.COLON)),
             capitals=_usually(corpus, tokens[starts + 1], lambda token: not opens_in_lower_case(token)),
             sentence_tokens=len(tokens) / len(starts) - 2,
             post_sentences=_post_sentences(corpus),

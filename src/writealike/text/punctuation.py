@@ -57,13 +57,9 @@ def cut_corpus(corpus: Corpus, whole: Collection[str]) -> Corpus:
 
     widths = sizes.take(corpus.tokens)
     starts = np.concatenate(([0], np.cumsum(widths))).astype(np.int32)
-    within = np.repeat(firsts.take(corpus.tokens) - starts[:-1], widths) + np.arange(
-        starts[-1], dtype=np.int32
-    )
+    within = np.repeat(firsts.take(corpus.tokens) - starts[:-1], widths) + np.arange(starts[-1], dtype=np.int32)
     part_starts = starts[corpus.part_starts].astype(np.int64)
-    return replace(
-        corpus, spellings=spell(ids), hashes=hashes, tokens=pieces.take(within), part_starts=part_starts
-    )
+    return replace(corpus, spellings=spell(ids), hashes=hashes, tokens=pieces.take(within), part_starts=part_starts)
 
 
 @dataclass(frozen=True)
@@ -88,6 +84,4 @@ class Joints:
 
     def misplaced(self, tokens: Ids) -> NDArray[np.bool_]:
         before = np.roll(tokens, 1)
-        return (self.closes[tokens] & ~self.takes_closer[before]) | (
-            self.opens[before] & ~self.takes_opener[tokens]
-        )
+        return (self.closes[tokens] & ~self.takes_closer[before]) | (self.opens[before] & ~self.takes_opener[tokens])

@@ -32,9 +32,7 @@ def split_sentences(text: str, language: str = "en") -> list[str]:
     """Sentences that join back to `text`: each after the first keeps the white space before it."""
     sentences: list[str] = []
     start = end = 0
-    for segment in (
-        sentencex.segment(language, text) if len(text) <= _WINDOW else _segment_long(text, language)
-    ):
+    for segment in sentencex.segment(language, text) if len(text) <= _WINDOW else _segment_long(text, language):
         end += len(segment)
         words_end = end - len(segment) + len(segment.rstrip())
         # sentencex also cuts inside words, as in "i.e.,", where we do not.

@@ -24,6 +24,8 @@ class BackoffSampler:
         self.token = ngrams.token
         self._ngrams, self._sampling = ngrams, sampling
         self._after = ngrams.states_after()
+        if sampling.backoff not in (None, 1):
+            smoothing = _reluctant(ngrams, smoothing, sampling.backoff)
         self._weight = smoothing.probability.astype(np.float64) ** sampling.exponent
         self._backoff = smoothing.backoff.astype(np.float64) ** sampling.exponent
         self._weight[ROOT] = self._backoff[ROOT] = 0  # the unknown token is never written
@@ -33,7 +35,7 @@ class BackoffSampler:
         extra = np.maximum(self._weight - inherited, 0)
         own = np.bincount(parents, extra, ngrams.states)
         self._rows = SparseRows(extra / np.where(own > 0, own, 1).take(parents), ngrams.first_child)
-        self._total, self._best = own.copy(), np.zeros(ngrams.states)
+        self._total, self._best = own.astype(np.float64), np.zeros(ngrams.states)
         np.maximum.at(self._best, parents, self._weight)
         for length in range(1, ngrams.order):
             states = ngrams.of_length(length)
@@ -73,9 +75,7 @@ class BackoffSampler:
         weights = self._weight.take(nodes)
         for going, contexts in reversed(passed):
             seen = ngrams.children(contexts, self.token.take(nodes.take(going)))
-            weights[going] = np.where(
-                seen, self._weight.take(seen), weights.take(going) * self._backoff.take(contexts)
-            )
+            weights[going] = np.where(seen, self._weight.take(seen), weights.take(going) * self._backoff.take(contexts))
             nodes[going] = np.where(seen, seen, nodes.take(going))
         return nodes, weights
 
@@ -103,9 +103,7 @@ class BackoffSampler:
             for sign, (keys, running) in zip((1, -1), self._ranked, strict=True):
                 end = keys.searchsorted(states - 1j * (weights[at] / scale))
                 count[at] += sign * (end - first)
-                mass[at] += (
-                    sign * (running.take(end) - running.take(first)) * scale * self._total.take(states)
-                )
+                mass[at] += sign * (running.take(end) - running.take(first)) * scale * self._total.take(states)
             more = states != ROOT
             at, scale, states = (
                 at[more],
@@ -113,3 +111,20 @@ class BackoffSampler:
                 self._ngrams.suffix.take(states[more]),
             )
         return count, mass / total
+
+
+def _reluctant(ngrams: Ngrams, smoothing: Smoothing, readiness: float) -> Smoothing:
+    """The same model, slower to drop to one word of context and far slower to drop to none.
+
+    Backing off is right for predicting, but in writing each such step is a break in the grammar.
+    """
+    probability, backoff = smoothing.probability.copy(), smoothing.backoff.copy()
+    for length in range(1, ngrams.order):
+        states, nodes, parents = ngrams.of_length(length), ngrams.of_length(length + 1), ngrams.parents(length + 1)
+        suffixes, before = ngrams.suffix[nodes], smoothing.backoff.take(parents)
+        own = smoothing.probability[nodes] - before * smoothing.probability.take(suffixes)
+        lowered = backoff[states] * {1: readiness**4, 2: readiness}.get(length, 1)
+        backoff[states] = lowered / (1 - backoff[states] + lowered)
+        after = backoff.take(parents)
+        probability[nodes] = own * (1 - after) / (1 - before) + after * probability.take(suffixes)
+    return Smoothing(probability, backoff)

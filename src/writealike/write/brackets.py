@@ -31,11 +31,7 @@ def is_closed(text: str) -> bool:
             continue
         if expected and mark in expected[-1] and not (leads and mark in _CLOSERS):
             expected.pop()
-        elif (
-            mark in _ALWAYS_OPEN
-            or (leads and mark in _CLOSERS)
-            or (before.isspace() and mark in _OPEN_WHEN_SPACED)
-        ):
+        elif mark in _ALWAYS_OPEN or (leads and mark in _CLOSERS) or (before.isspace() and mark in _OPEN_WHEN_SPACED):
             expected.append(_CLOSERS[mark])
         elif not (mark in "'’" and _ELIDED_END.search(text, max(0, at - 5), at)):
             return False

@@ -29,21 +29,15 @@ def compose(
     rules.check_typed(title, "--title")
     rules.check_typed(start, "--start")
     if len(start.split()) > words * (1 + TOLERANCE):
-        raise CannotWriteError(
-            f"--start alone is longer than the {words} words of the article. Raise --words."
-        )
+        raise CannotWriteError(f"--start alone is longer than the {words} words of the article. Raise --words.")
     for _ in range(pen.attempts):
         slots = _with_headline(outliner.draw(words, rng), outliner, title)
-        draft = Draft(
-            _opening_with_prose(slots) if start else slots, words, rules, outliner.titles, on_progress
-        )
+        draft = Draft(_opening_with_prose(slots) if start else slots, words, rules, outliner.titles, on_progress)
         if title:
             draft.type(draft.passages[0], title)
             draft.finish(draft.passages[0])
         if start:
-            draft.type(
-                draft.body[0], start, open_ended=ending_of(start) is not Ending.STOP or not is_closed(start)
-            )
+            draft.type(draft.body[0], start, open_ended=ending_of(start) is not Ending.STOP or not is_closed(start))
         pen.write_headlines(draft)
         _title_from_headings(draft)
         pen.write_body(draft)
@@ -64,18 +58,12 @@ def _opening_with_prose(slots: list[Slot]) -> list[Slot]:
     first = next(at for at, slot in enumerate(slots) if slot.role not in ("title", "subtitle"))
     prose = next(at for at in range(first, len(slots)) if slots[at].role != "heading")
     ending = slots[prose].ending if slots[prose].role == "paragraph" else Ending.STOP
-    return [
-        *slots[:first],
-        replace(slots[prose], role="paragraph", given="", ending=ending),
-        *slots[prose + 1 :],
-    ]
+    return [*slots[:first], replace(slots[prose], role="paragraph", given="", ending=ending), *slots[prose + 1 :]]
 
 
 def _title_from_headings(draft: Draft) -> None:
     """Where no title could be learned: "A, B and C", and below it "Also D and E"."""
-    headings = [
-        passage.text.rstrip(".:") for passage in draft.body if passage.slot.role == "heading" and passage.text
-    ]
+    headings = [passage.text.rstrip(".:") for passage in draft.body if passage.slot.role == "heading" and passage.text]
     if not draft.title:
         for passage in draft.passages[: draft.body[0].at]:
             is_title = passage.slot.role == "title"
@@ -95,14 +83,10 @@ def _is_whole(draft: Draft) -> bool:
     blocks = draft.article().blocks
     if not blocks or any(passage.typed for passage in draft.body):
         return False
-    followers = [block.kind for block in blocks[1:]] + ["heading"]
-    return not any(
-        (block.kind == "heading" and follower == "heading")
-        or (
-            draft.rules.habits.stops
-            and ending_of(block.text) is Ending.COLON
-            and follower not in ("item", "quote")
-        )
-        for block, follower in zip(blocks, followers, strict=True)
-        if block.kind != "heading" or follower == "heading"
-    )
+    for block, follower in zip(blocks, [*(block.kind for block in blocks[1:]), None], strict=True):
+        if block.kind == "heading":
+            if follower in ("heading", None):
+                return False
+        elif draft.rules.habits.stops and ending_of(block.text) is Ending.COLON and follower not in ("item", "quote"):
+            return False
+    return True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -147,6 +148,8 @@ class Draft:
             text = "\n" + text.lstrip()
         elif not passage.typed and not text[0].isspace():
             text = " " + text
+        if passage.slot.line_width and passage.slot.role not in HEADLINES:
+            text = _wrapped(text, len(passage.text.rpartition("\n")[2]), passage.slot.line_width)
         passage.text += text
         passage.typed = ""
         passage.hashes = np.concatenate((passage.hashes, hashes))
@@ -160,17 +163,11 @@ class Draft:
         before = " ".join(neighbour.text for neighbour in earlier)[-_NEIGHBOURING_CHARACTERS:]
         after = " ".join(neighbour.text for neighbour in later)[:_NEIGHBOURING_CHARACTERS]
         joined = f"{before} {text} {after}"
-        if banned and any(
-            m.end() > len(before) and m.start() <= len(before + text) for m in banned.finditer(joined)
-        ):
+        if banned and any(m.end() > len(before) and m.start() <= len(before + text) for m in banned.finditer(joined)):
             return Rule.BANNED
         if not is_safe(joined) and is_safe(before) and is_safe(after):
             return Rule.UNSAFE
-        if (
-            guard
-            and text != passage.slot.given
-            and guard.copies(_hashes(earlier), hash_words(text), _hashes(later))
-        ):
+        if guard and guard.copies(_hashes(earlier), hash_words(text), _hashes(later)):
             return Rule.COPY
         return None
 
@@ -183,6 +180,16 @@ class Draft:
                 if words <= 0:
                     break
         return found
+
+
+def _wrapped(text: str, column: int, width: int) -> str:
+    """Breaks the lines of verse that would run past `width`, when `text` starts at `column`."""
+    pieces = re.split(r"(?=[ \n])", text)
+    for at, piece in enumerate(pieces):
+        if piece.startswith(" ") and column + len(piece) > width:
+            pieces[at] = piece = "\n" + piece[1:]
+        column = len(piece) - 1 if piece.startswith("\n") else column + len(piece)
+    return "".join(pieces)
 
 
 def _hashes(passages: list[Passage]) -> Hashes:

@@ -27,9 +27,7 @@ class CopyGuard:
         """Whether putting `new` between other words makes a copied run. NOT_A_WORD breaks a run."""
         words = np.concatenate((before[-self.limit :], new, after[: self.limit], _BREAK))
         breaks = np.flatnonzero(words == NOT_A_WORD)
-        return bool(
-            self.copying(words, np.diff(breaks, prepend=-1) - 1, np.full(len(breaks), self.limit)).any()
-        )
+        return bool(self.copying(words, np.diff(breaks, prepend=-1) - 1, np.full(len(breaks), self.limit)).any())
 
     def copies_alone(self, words: Hashes, typed: int = 0) -> bool:
         """Whether a sentence that stands alone copies. `typed` more of its words were the user's."""

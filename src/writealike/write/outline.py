@@ -30,6 +30,8 @@ class Slot:
     ending: Ending = Ending.STOP
     given: str = ""
     """The author's own text that opens it: a recurring heading, or a speaker's label."""
+    line_width: int = 0
+    """For verse, the most characters in a line."""
 
     @property
     def words(self) -> int:
@@ -62,18 +64,24 @@ class Outliner:
             for key in {headline_key(block.text) for block in article.blocks if block.kind == "heading"}
         )
 
+    @cached_property
+    def _line_width(self) -> int:
+        """How long the author lets a line grow in blocks that have line breaks."""
+        texts = (block.text for article in self._articles for block in article.blocks if "\n" in block.text)
+        return int(np.percentile([len(line) for text in texts for line in text.split("\n")], 99))
+
     def draw(self, words: int, rng: np.random.Generator) -> list[Slot]:
         """Slots for a title and a subtitle, where the model article has them, and a body of about `words`."""
-        # Any article can be the model, but one of about the right length needs less cutting.
-        nearness = np.minimum(self._lengths / words, words / self._lengths)
-        model = self._articles[rng.choice(len(nearness), p=nearness / nearness.sum())]
+        # Any article can be the model, but a short one has less to say about how a long one goes.
+        weights = np.minimum(self._lengths, words)
+        model = self._articles[rng.choice(len(weights), p=weights / weights.sum())]
         sections = self._sections(model, words, rng)
         missing = words - _size(sections)
         if missing > 0:
             self._extend(sections, missing, rng)
         body = _mend([slot for section in _shorten(sections, words, rng) for slot in section], words)
-        headline = (("title", model.title), ("subtitle", model.subtitle)) if self.learns_titles else ()
-        return [self._slot(role, text) for role, text in headline if text] + body  # type: ignore[arg-type]
+        headline = replace(model, blocks=()).parts() if self.learns_titles else ()
+        return [self._slot(role, text) for role, text in headline] + body
 
     def _extend(self, sections: list[Section], missing: int, rng: np.random.Generator) -> None:
         """Borrows other articles' sections, ahead of the recurring ones that close this article."""
@@ -98,17 +106,12 @@ class Outliner:
         return full or [[Slot("paragraph", (words,))]]
 
     def _slot(self, role: Role, text: str) -> Slot:
-        if role == "heading" and self.headings[headline_key(text)] >= max(
-            2, _RECURRING_SHARE * len(self._articles)
-        ):
-            return Slot(
-                role, (), given=" ".join(self._splitting.sentences(text)) if self._splitting.fold else text
-            )
+        if role == "heading" and self.headings[headline_key(text)] >= max(2, _RECURRING_SHARE * len(self._articles)):
+            return Slot(role, (), given=" ".join(self._splitting.sentences(text)) if self._splitting.fold else text)
         label, text = self._splitting.label(text) if role == "paragraph" else ("", text)
         sentences = [text] if role in ("title", "heading") else self._splitting.sentences(text)
-        return Slot(
-            role, tuple(len(sentence.split()) for sentence in sentences) or (1,), ending_of(text), label
-        )
+        lengths = tuple(len(sentence.split()) for sentence in sentences) or (1,)
+        return Slot(role, lengths, ending_of(text), label, max(self._line_width, 30) if "\n" in text else 0)
 
 
 def _size(sections: list[Section]) -> int:
@@ -122,7 +125,7 @@ def _recurs(section: Section) -> bool:
 def _excerpt(blocks: Sequence[Block], words: int, rng: np.random.Generator) -> Sequence[Block]:
     """Of a book-length text, a stretch will do. No block has less than a word, so `words` blocks are enough."""
     size = max(words, 200)
-    first = rng.integers(max(1, len(blocks) - size + 1))
+    first = int(rng.integers(max(1, len(blocks) - size + 1)))
     return blocks[first : first + size]
 
 
@@ -130,9 +133,7 @@ def _shorten(sections: list[Section], words: int, rng: np.random.Generator) -> l
     """Drops whole sections while there are words to spare, then takes the same share of each that is left."""
     total = _size(sections)
     dropped = set()
-    for at in sorted(
-        rng.permutation(len(sections)).tolist(), key=lambda at: (at == 0, _recurs(sections[at]))
-    ):
+    for at in sorted(rng.permutation(len(sections)).tolist(), key=lambda at: (at == 0, _recurs(sections[at]))):
         if total - _size([sections[at]]) >= words and (at or sections[0][0].role == "heading" or words < 100):
             total -= _size([sections[at]])
             dropped.add(at)
@@ -168,9 +169,7 @@ def _mend(body: list[Slot], words: int) -> list[Slot]:
     while len(body) > 1 and (body[-1].role == "heading" or words < 4 * len(body)):
         body.pop()
     for at, slot in enumerate(body):
-        leads_in = (
-            at + 1 < len(body) and body[at + 1].role in ("item", "quote") and slot.ending is Ending.COLON
-        )
+        leads_in = at + 1 < len(body) and body[at + 1].role in ("item", "quote") and slot.ending is Ending.COLON
         may_be_bare = slot.role in ("item", "heading") and slot.ending is not Ending.STOP
         if not (leads_in and slot.role == "paragraph"):
             body[at] = replace(slot, ending=Ending.BARE if may_be_bare else Ending.STOP)

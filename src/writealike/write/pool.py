@@ -32,12 +32,7 @@ class Pool:
                 self.original += not is_borrowed and words >= _ECHO
 
     def pick(
-        self,
-        admit: Callable[[str], bool],
-        words: float,
-        ending: Ending,
-        endings: Collection[Ending],
-        exact: bool,
+        self, admit: Callable[[str], bool], words: float, ending: Ending, endings: Collection[Ending], exact: bool
     ) -> bool:
         """Offers candidates to `admit`, best first, until it takes one. Echoes come last."""
         length_cost = (_WRONG_LAST_LENGTH if exact else _WRONG_LENGTH) / (words + 4)

@@ -59,9 +59,7 @@ class Rules:
         self.endings = _STOP if habits.stops else _ANY_ENDING
         """How a sentence of running text may end."""
 
-    def fault(
-        self, text: str, endings: Collection[Ending], typed: str = "", prose: bool = True
-    ) -> Rule | None:
+    def fault(self, text: str, endings: Collection[Ending], typed: str = "", prose: bool = True) -> Rule | None:
         """What is wrong with a sentence in itself. `text` goes on from the words `typed`, which are exempt."""
         whole = typed + text
         if ending_of(whole) not in endings or (
@@ -89,11 +87,7 @@ class Rules:
             fault = Rule.TOO_LONG
         else:
             fault = self.fault(text, self.endings, typed)
-        if (
-            not (fault or copy_checked)
-            and self.guard
-            and self.guard.copies_alone(hash_words(text), count_words(typed))
-        ):
+        if not (fault or copy_checked) and self.guard and self.guard.copies_alone(hash_words(text), count_words(typed)):
             fault = Rule.COPY
         if fault:
             self.refusals[fault] += 1
@@ -128,8 +122,6 @@ def _compile_bans(phrases: Iterable[str]) -> re.Pattern[str] | None:
     for phrase in phrases:
         if not phrase.strip():
             raise OptionError("--ban needs a word or phrase.")
-        words = [
-            r"[^\w\s]*".join(re.findall(r"[^\W_]", piece)) for piece in phrase.split() if fold_word(piece)
-        ]
+        words = [r"[^\w\s]*".join(re.findall(r"[^\W_]", piece)) for piece in phrase.split() if fold_word(piece)]
         patterns.append(r"(?<!\w)" + r"\W+".join(words) + r"(?!\w)" if words else re.escape(phrase.strip()))
     return re.compile("|".join(patterns), re.IGNORECASE) if patterns else None

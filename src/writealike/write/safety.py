@@ -4,7 +4,7 @@ import re
 
 _ADDRESS = re.compile(
     r"""
-      [@＠]\w | ://  | \b(?:mailto|tel):\S
+      [@＠]\w | ://  | www\. | \b(?:mailto|tel):\S
     # Sites turn any name.suffix into a link, and new suffixes keep coming. Only plain file endings are let by.
     | [\w-]\.(?!(?:js|txt|html?|css|json|xml|ya?ml|toml|pdf|png|jpe?g|gif|exe|dll|cpp|csv)\b)[^\W\d_]{2}
     | \b\d{1,3}(?:\.\d{1,3}){3}\b

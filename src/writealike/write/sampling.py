@@ -23,23 +23,23 @@ class Sampling:
     top_k: int | None = None
     top_p: float | None = None
     min_p: float | None = None
+    backoff: float | None = None
+    """For a smoothed table: how readily it falls back to one word of context, or none. 1 is the model as it is."""
 
     def __post_init__(self) -> None:
         if self.temperature is not None and not 0.05 <= self.temperature <= 100:
-            raise OptionError(
-                "--temperature must be from 0.05 to 100. For the likeliest word only, use --top-k 1."
-            )
+            raise OptionError("--temperature must be from 0.05 to 100. For the likeliest word only, use --top-k 1.")
         if self.top_k is not None and not 1 <= self.top_k < math.inf:
             raise OptionError("--top-k must be 1 or more.")
         if self.top_p is not None and not 0 < self.top_p <= 1:
             raise OptionError("--top-p must be above 0 and at most 1.")
         if self.min_p is not None and not 0 <= self.min_p <= 1:
             raise OptionError("--min-p must be from 0 to 1.")
+        if self.backoff is not None and not 0.05 <= self.backoff <= 1:
+            raise OptionError("--backoff must be from 0.05 to 1.")
 
     def over(self, defaults: Sampling) -> Sampling:
-        return Sampling(
-            **vars(defaults) | {name: value for name, value in vars(self).items() if value is not None}
-        )
+        return Sampling(**vars(defaults) | {name: value for name, value in vars(self).items() if value is not None})
 
     @property
     def exponent(self) -> float:
@@ -79,9 +79,7 @@ def reshape(weights: NDArray[Any], starts: NDArray[Any], sampling: Sampling) -> 
         order = np.lexsort((-relative, row_first))
         falling = normalised(relative)[order]
         places = np.arange(len(order))
-        first_of_tie = np.maximum.accumulate(
-            places * ((places == row_first) | (falling != np.roll(falling, 1)))
-        )
+        first_of_tie = np.maximum.accumulate(places * ((places == row_first) | (falling != np.roll(falling, 1))))
         before = np.cumsum(falling) - falling
         keep[order] &= sampling.keeps_rank(first_of_tie - row_first, before[first_of_tie] - before[row_first])
     return normalised(relative * keep)

@@ -21,11 +21,7 @@ def say(pen: Pen, rules: Rules, rng: np.random.Generator, n: int, start: str = "
         )
     lines = list(islice(pen.sentences(start, n), n))
     if len(lines) < n:
-        found = (
-            f"Found only {len(lines):,} of {n:,} different sentences"
-            if lines
-            else "Could not write a sentence"
-        )
+        found = f"Found only {len(lines):,} of {n:,} different sentences" if lines else "Could not write a sentence"
         raise rules.failure(found)
 
     shapes = rules.habits.post_sentences
@@ -33,8 +29,7 @@ def say(pen: Pen, rules: Rules, rng: np.random.Generator, n: int, start: str = "
         extra = rng.choice(len(shapes), n, p=shapes / shapes.sum()) - 1
         more = pen.sentences("", max(1, int(extra.sum())))
         lines = [
-            _post(line, islice(more, max(0, count)), rules, start)
-            for line, count in zip(lines, extra, strict=True)
+            _post(line, islice(more, max(0, count)), rules, start) for line, count in zip(lines, extra, strict=True)
         ]
     return lines
 

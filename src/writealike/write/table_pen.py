@@ -22,8 +22,8 @@ from writealike.write.sampling import Sampling
 from writealike.write.topics import Topic, Topics
 from writealike.write.walk import walk
 
-# Kneser-Ney as it stands backs off so often that it reads as word salad. Cooled, it keeps to longer phrases.
-_DEFAULTS = {"markov": Sampling(), "ngram": Sampling(temperature=0.7)}
+# Chosen by reading: Kneser-Ney as it stands is word salad, and merely cooled it strings small words together.
+_DEFAULTS = {"markov": Sampling(), "ngram": Sampling(temperature=0.8, backoff=0.1)}
 
 _FEWEST_WALKS, _MOST_WALKS = 6, 4096
 _PATIENCE = 20_000  # sentences in a row that may fail before a request is given up
@@ -94,9 +94,7 @@ class TablePen:
                     owed -= passage.words - before
                 draft.finish(passage)
 
-    def _write_passage(
-        self, draft: Draft, passage: Passage, pools: dict[Role, Pool], topic: Topic, words: int
-    ) -> None:
+    def _write_passage(self, draft: Draft, passage: Passage, pools: dict[Role, Pool], topic: Topic, words: int) -> None:
         lengths = passage.slot.sentences
         for at, length in enumerate(lengths):
             left = words - passage.words
@@ -140,9 +138,7 @@ class TablePen:
             sources = [(table, START_NODE) for table in self._engine.tables(role)]
         pool = Pool(self._used, self._rng)
         for at, (table, state) in enumerate([*sources, *sources[-1:] * 2]):
-            batch, fine = self._draw(
-                table, state, _POOL_WALKS * (1 + 3 * (at >= len(sources))), typed, favour
-            )
+            batch, fine = self._draw(table, state, _POOL_WALKS * (1 + 3 * (at >= len(sources))), typed, favour)
             borrowed = np.zeros(len(batch), np.bool_)
             if guard := self._rules.guard:
                 fine &= self._original_ones(batch, np.full(len(batch), guard.limit))
@@ -175,12 +171,12 @@ class TablePen:
     def _original_ones(self, batch: Candidates, limits: NDArray[np.int64]) -> NDArray[np.bool_]:
         assert self._rules.guard
         copying = self._rules.guard.copying(batch.words, batch.sizes, limits)
-        self._rules.refusals[Rule.COPY] += np.count_nonzero(copying)
+        self._rules.refusals[Rule.COPY] += int(np.count_nonzero(copying))
         return ~copying
 
     def _thin_short_ones(self, batch: Candidates, original: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """The copy rule spares short sentences, so drop as many of them as it takes of the rest, lest they crowd in."""
         is_long = batch.sizes >= SHORT_SENTENCE
-        self._tried += np.count_nonzero(is_long)
-        self._original += np.count_nonzero(is_long & original)
+        self._tried += int(np.count_nonzero(is_long))
+        self._original += int(np.count_nonzero(is_long & original))
         return is_long | (self._rng.random(len(batch)) < max(0.05, self._original / self._tried))

@@ -29,9 +29,7 @@ class Topics:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._words, self._word_of_token = np.unique(corpus.hashes, return_inverse=True)
-        self._counts = np.bincount(
-            self._word_of_token, np.bincount(corpus.tokens, minlength=len(corpus.hashes))
-        )
+        self._counts = np.bincount(self._word_of_token, np.bincount(corpus.tokens, minlength=len(corpus.hashes)))
         rates = np.maximum(self._counts, 1) / len(corpus.tokens)
         # In a small archive every word is frequent, so the few times that it was seen count for it too.
         self._telling = ((rates < _COMMON) | (self._counts < 5)) & (self._words != NOT_A_WORD)
@@ -44,9 +42,7 @@ class Topics:
         query = (asked * self._rarity)[self._word_of_token]
         hits = np.flatnonzero((query > 0).take(self._corpus.tokens))
         parts = self._corpus.part_starts.searchsorted(hits, side="right") - 1
-        scores = np.bincount(parts, query[self._corpus.tokens[hits]], len(self._sizes)) / np.sqrt(
-            self._sizes + 20
-        )
+        scores = np.bincount(parts, query[self._corpus.tokens[hits]], len(self._sizes)) / np.sqrt(self._sizes + 20)
         if not len(hits):
             scores[rng.integers(len(scores))] = 1
         scores = np.convolve(scores, _SPILL)[: len(scores)]

@@ -25,13 +25,11 @@ def walk(
     """
     states = np.full(walks, state, np.int32)
     going = np.arange(walks)
-    path = []
+    path: list[Ids] = []
     while len(going) and len(path) * _STEPS <= longest:
         steps = np.empty((_STEPS, len(going)), np.int32)
         for step in steps:
-            step[:] = states = (
-                sampler.step(states, rng) if favour is None else _favoured(sampler, states, favour, rng)
-            )
+            step[:] = states = sampler.step(states, rng) if favour is None else _favoured(sampler, states, favour, rng)
         path.append(np.full((walks, _STEPS), END_NODE, np.int32))
         path[-1][going] = steps.T
         unfinished = states != END_NODE

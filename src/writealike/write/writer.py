@@ -38,6 +38,7 @@ class Controls(TypedDict, total=False):
     top_k: int | None
     top_p: float | None
     min_p: float | None
+    backoff: float | None
     ban: str | Iterable[str]
     max_copy: int | Literal["off"]
 
@@ -63,17 +64,10 @@ class Writer:
 
     def copy_index(self, head: int = HEAD) -> CopyIndex:
         archive = self._archive
-        return archive.shelf.get(
-            f"copies{head}", CopyIndex, lambda: CopyIndex.of(archive.corpus.words(), head)
-        )
+        return archive.shelf.get(f"copies{head}", CopyIndex, lambda: CopyIndex.of(archive.corpus.words(), head))
 
     def say(
-        self,
-        engine: Engine,
-        n: int,
-        start: str = "",
-        max_chars: int | None = None,
-        **controls: Unpack[Controls],
+        self, engine: Engine, n: int, start: str = "", max_chars: int | None = None, **controls: Unpack[Controls]
     ) -> list[str]:
         _check_count("-n", n, MOST_SENTENCES)
         if max_chars is not None and max_chars < 1:
@@ -95,14 +89,7 @@ class Writer:
         _check_count("--words", words, MOST_WORDS)
         job = self._job(engine, None, **controls)
         return compose(
-            job.pen,
-            self.outliner,
-            job.rules,
-            job.rng,
-            words=words,
-            title=title,
-            start=start,
-            on_progress=on_progress,
+            job.pen, self.outliner, job.rules, job.rng, words=words, title=title, start=start, on_progress=on_progress
         )
 
     def _job(
@@ -115,16 +102,17 @@ class Writer:
         top_k: int | None = None,
         top_p: float | None = None,
         min_p: float | None = None,
+        backoff: float | None = None,
         ban: str | Iterable[str] = (),
         max_copy: int | Literal["off"] = DEFAULT_MAX_COPY,
     ) -> _Job:
         if seed is not None and seed < 0:
             raise OptionError("--seed must be 0 or more.")
         rng = np.random.default_rng(seed)
-        sampling = Sampling(temperature, top_k, top_p, min_p)
-        rules = Rules(
-            self._archive.habits, self._guard(max_copy), [ban] if isinstance(ban, str) else ban, max_chars
-        )
+        sampling = Sampling(temperature, top_k, top_p, min_p, backoff)
+        if backoff is not None and engine.name != "ngram":
+            raise OptionError("--backoff is for the ngram engine only. Drop it, or add --engine ngram.")
+        rules = Rules(self._archive.habits, self._guard(max_copy), [ban] if isinstance(ban, str) else ban, max_chars)
         if isinstance(engine, CountEngine):
             return _Job(TablePen(engine, rules, sampling, rng, lambda: self.topics), rules, rng)
         raise NotImplementedError
@@ -133,9 +121,7 @@ class Writer:
         if max_copy == "off":
             return None
         if not isinstance(max_copy, int) or not 1 <= max_copy <= LONGEST_MAX_COPY:
-            raise OptionError(
-                f'--max-copy must be a number of words from 1 to {LONGEST_MAX_COPY:,}, or "off".'
-            )
+            raise OptionError(f'--max-copy must be a number of words from 1 to {LONGEST_MAX_COPY:,}, or "off".')
         return CopyGuard([self.copy_index(min(HEAD, max_copy + 1))], max_copy)
 
 
