@@ -2,28 +2,82 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
-from writealike.engines.protocol import Engine, Tuned
-from writealike.engines.training import OnProgress, TuneOptions, TuneReport
+from writealike.engines.neural import Manner, NeuralEngine
+from writealike.engines.protocol import Tuned
+from writealike.engines.training import Deadline, OnProgress, Progress, TuneOptions, TuneReport
+from writealike.engines.training.interrupt import deferred_interrupt
+from writealike.errors import EngineError, OptionError
+from writealike.judge.repetition import repetition
 from writealike.judge.split import Split
+from writealike.text.habits import Habits
+
+_TILT, _REPETITION = "manner.tilt", "manner.repetition"
+_SECONDS_TO_LOAD = 3.0
+_SHARE_FOR_MANNER, _MOST_SECONDS_FOR_MANNER = 0.04, 30.0
+_SECONDS_AFTER_INTERRUPT = 5.0
 
 
 def tune(
-    engine: str, split: Split, previous: Tuned | None, on_progress: OnProgress | None, **options: Any
+    engine: str, split: Split, habits: Habits, previous: Tuned | None, on_progress: OnProgress | None, **given: Any
 ) -> tuple[Tuned, TuneReport]:
-    module = import_module(f"writealike.engines.{engine}")
-    result: tuple[Tuned, TuneReport] = module.tune(
-        split.train,
-        split.validation,
-        previous,
-        TuneOptions(**options),
-        on_progress or (lambda progress: None),
-    )
-    return result
+    """Trains the engine, and then measures its manner. One budget covers both."""
+    from writealike.write.neural_manner import measure_tilt
+
+    if unknown := given.keys() - {field.name for field in fields(TuneOptions)}:
+        raise OptionError(f"Tuning has no option called {min(unknown)}. See TuneOptions for those it has.")
+    options, on_progress = TuneOptions(**given), on_progress or (lambda progress: None)
+    seconds_after = options.seconds
+    if not options.epochs:
+        wanted = _SECONDS_TO_LOAD + min(_SHARE_FOR_MANNER * options.seconds, _MOST_SECONDS_FOR_MANNER)
+        seconds_after = min(wanted, options.seconds / 3)
+        options = replace(options, minutes=(options.seconds - seconds_after) / 60)
+
+    with _needing_the_extra(engine):
+        if not find_spec("torch"):  # an engine imports it only after its download
+            raise ModuleNotFoundError(name="torch")
+        module = import_module(f"writealike.engines.{engine}")
+        tuned, report = module.tune(split.train, split.validation, _bare(previous), options, on_progress)
+    if not report.is_main_process:
+        return tuned, report
+
+    deadline = Deadline(_SECONDS_AFTER_INTERRUPT if report.ending == "interrupted" else seconds_after)
+    with deferred_interrupt() as interrupt:
+        on_progress(Progress("preparing to write"))
+        loaded, rate = load(engine, tuned), repetition(split.train)
+        on_progress(Progress("comparing its word rates with the author's"))
+        tilt = measure_tilt(loaded, split.train, habits, rate, lambda: interrupt.is_set() or deadline.seconds_left < 0)
+    return Tuned({**tuned.settings, _REPETITION: rate}, {**tuned.arrays, _TILT: tilt}), report
 
 
-def load(engine: str, tuned: Tuned) -> Engine:
-    loaded: Engine = import_module(f"writealike.engines.{engine}").load(tuned)
+def load(engine: str, tuned: Tuned) -> NeuralEngine:
+    with _needing_the_extra(engine):
+        loaded: NeuralEngine = import_module(f"writealike.engines.{engine}").load(_bare(tuned))
+    if _TILT in tuned.arrays:
+        loaded.manner = Manner(tuned.arrays[_TILT], tuned.settings[_REPETITION])
     return loaded
+
+
+def _bare(tuned: Tuned | None) -> Tuned | None:
+    """What the engine itself returned."""
+    return tuned and Tuned(
+        {name: value for name, value in tuned.settings.items() if name != _REPETITION},
+        {name: tuned.arrays[name] for name in tuned.arrays if name != _TILT},
+    )
+
+
+@contextmanager
+def _needing_the_extra(engine: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise EngineError(
+            f"The {engine} engine needs {error.name}, which is not installed. "
+            "In your writealike checkout, run: pip install '.[neural]'"
+        ) from error

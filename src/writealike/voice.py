@@ -119,8 +119,8 @@ class Voice:
         engine = engine or "transformer"
         if engine not in NEURAL_ENGINES:
             raise OptionError(f"{engine} is not an engine that can be tuned. Choose {' or '.join(NEURAL_ENGINES)}.")
-        split, others = self.split(), dict(self._contents.tuned)
-        tuned, report = tuning.tune(engine, split, others.pop(engine, None), on_progress, **options)
+        split, habits, others = self.split(), self._contents.archive.habits, dict(self._contents.tuned)
+        tuned, report = tuning.tune(engine, split, habits, others.pop(engine, None), on_progress, **options)
         self._contents = replace(self._contents, tuned=others | {engine: tuned}, split=split.ids())
         self._neural.pop(engine, None)
         return report

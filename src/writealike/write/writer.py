@@ -115,7 +115,11 @@ class Writer:
         rules = Rules(self._archive.habits, self._guard(max_copy), [ban] if isinstance(ban, str) else ban, max_chars)
         if isinstance(engine, CountEngine):
             return _Job(TablePen(engine, rules, sampling, rng, lambda: self.topics), rules, rng)
-        raise NotImplementedError
+        from writealike.engines.neural import NeuralEngine
+        from writealike.write.neural_pen import NeuralPen
+
+        assert isinstance(engine, NeuralEngine)
+        return _Job(NeuralPen(engine, rules, sampling, rng), rules, rng)
 
     def _guard(self, max_copy: int | Literal["off"]) -> CopyGuard | None:
         if max_copy == "off":

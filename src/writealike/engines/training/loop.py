@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import math
-import signal
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from statistics import fmean
 
 from writealike.engines.training.course import Course, Stage
+from writealike.engines.training.interrupt import deferred_interrupt
 from writealike.engines.training.learner import Learner
 from writealike.engines.training.options import Deadline, TuneOptions
 from writealike.engines.training.report import Check, Ending, OnProgress, Progress, TuneReport
@@ -29,7 +27,7 @@ def train(course: Course, options: TuneOptions, deadline: Deadline, on_progress:
 
     For a run that repeats, call `torch.manual_seed(options.seed)` before building the network.
     """
-    with _deferred_interrupt() as interrupt:
+    with deferred_interrupt() as interrupt:
         return _Run(course, options, deadline, on_progress, interrupt).finish()
 
 
@@ -118,22 +116,3 @@ class _Run:
         if is_best := loss < self._best_loss:
             self._best_loss, self._best_weights = loss, self._learner.weights()
         return is_best
-
-
-@contextmanager
-def _deferred_interrupt() -> Iterator[threading.Event]:
-    """Ctrl-C sets the event, so that every process stops after the same whole step. A second one aborts."""
-    interrupt = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield interrupt
-        return
-
-    def defer(*_: object) -> None:
-        interrupt.set()
-        signal.signal(signal.SIGINT, previous)
-
-    previous = signal.signal(signal.SIGINT, defer)
-    try:
-        yield interrupt
-    finally:
-        signal.signal(signal.SIGINT, previous)

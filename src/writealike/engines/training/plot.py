@@ -16,9 +16,7 @@ def plot(report: TuneReport, path: Path) -> None:
     axes = figure.add_subplot(1, panels, 1, xlabel="passes over the archive", ylabel="loss, nats a token")
     passes = [check.epochs for check in report.checks]
     axes.plot(passes, [check.loss for check in report.checks], marker="o", label="held-out")
-    axes.plot(
-        passes[1:], [check.training_loss or 0 for check in report.checks[1:]], marker=".", label="training"
-    )
+    axes.plot(passes[1:], [check.training_loss or 0 for check in report.checks[1:]], marker=".", label="training")
     axes.plot(report.after.epochs, report.after.loss, "k*", markersize=14, label="weights kept")
     axes.legend()
     if curve := report.rate_curve:

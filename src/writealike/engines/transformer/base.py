@@ -53,9 +53,7 @@ def find_base(name: str, revision: str | None = None, on_progress: OnProgress | 
     if revision is None and folder.is_dir():
         base = Base(str(folder.resolve()), None, folder)
     elif folder.is_absolute() or name.startswith("."):
-        raise EngineError(
-            f"The base {name} is not a folder. Put the model there, or tune with another --base."
-        )
+        raise EngineError(f"The base {name} is not a folder. Put the model there, or tune with another --base.")
     else:
         folder = _download(name, revision, on_progress)
         base = Base(name, folder.name, folder)
@@ -97,9 +95,7 @@ def _download(name: str, revision: str | None, on_progress: OnProgress | None) -
 
     try:
         config_file = Path(hf_hub_download(name, _CONFIG, revision=revision, tqdm_class=Reporter))
-        _read_architecture(
-            name, config_file
-        )  # a model that cannot be used is refused before its weights come
+        _read_architecture(name, config_file)  # a model that cannot be used is refused before its weights come
         patterns = [_CONFIG, _TOKENIZER, _WEIGHTS, "model.safetensors.index.json"]
         commit = config_file.parent.name
         return Path(snapshot_download(name, revision=commit, allow_patterns=patterns, tqdm_class=Reporter))

@@ -58,9 +58,7 @@ def _llama(graph: _Graph) -> tuple[ir.Value, Floats]:
         x = graph.op("Add", x, graph.linear(graph.attend(packed, rotary), f"{attention}.o_proj"))
         normed = norm(x, f"{layer}.post_attention_layernorm")
         # QuickGelu is x · sigmoid(alpha · x), which is SiLU when alpha is 1.
-        gate = graph.op(
-            "QuickGelu", graph.linear(normed, f"{layer}.mlp.gate_proj"), domain=_CONTRIB, alpha=1.0
-        )
+        gate = graph.op("QuickGelu", graph.linear(normed, f"{layer}.mlp.gate_proj"), domain=_CONTRIB, alpha=1.0)
         gated = graph.op("Mul", gate, graph.linear(normed, f"{layer}.mlp.up_proj"))
         x = graph.op("Add", x, graph.linear(gated, f"{layer}.mlp.down_proj"))
     return norm(x, "norm"), embedding
@@ -80,9 +78,7 @@ def _gpt2(graph: _Graph) -> tuple[ir.Value, Floats]:
         layer = f"h.{number}"
         packed = graph.linear(norm(x, f"{layer}.ln_1"), f"{layer}.attn.c_attn")
         x = graph.op("Add", x, graph.linear(graph.attend(packed), f"{layer}.attn.c_proj"))
-        wide = graph.op(
-            "FastGelu", graph.linear(norm(x, f"{layer}.ln_2"), f"{layer}.mlp.c_fc"), domain=_CONTRIB
-        )
+        wide = graph.op("FastGelu", graph.linear(norm(x, f"{layer}.ln_2"), f"{layer}.mlp.c_fc"), domain=_CONTRIB)
         x = graph.op("Add", x, graph.linear(wide, f"{layer}.mlp.c_proj"))
     return norm(x, "ln_f"), embedding
 
@@ -118,9 +114,7 @@ class _Graph:
         y = self._multiply(x, np.concatenate([self.weights.matrix(layer) for layer in layers]))
         if f"{layers[0]}.bias" not in self.weights:
             return y
-        return self.op(
-            "Add", y, self.constant(np.concatenate([self.weights[f"{name}.bias"] for name in layers]))
-        )
+        return self.op("Add", y, self.constant(np.concatenate([self.weights[f"{name}.bias"] for name in layers])))
 
     def attend(self, packed: ir.Value, rotary: Sequence[ir.Value] = ()) -> ir.Value:
         """`packed` holds the queries, keys and values side by side."""
@@ -158,9 +152,7 @@ class _Graph:
         outputs, inputs = matrix.shape
         codes, scales = _quantize(matrix)
         sizes = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": _IN_8_BITS}
-        return self._tape.op(
-            "MatMulNBits", [x, self.constant(codes), self.constant(scales)], sizes, domain=_CONTRIB
-        )
+        return self._tape.op("MatMulNBits", [x, self.constant(codes), self.constant(scales)], sizes, domain=_CONTRIB)
 
 
 def _quantize(matrix: Floats) -> tuple[NDArray[np.uint8], Floats]:

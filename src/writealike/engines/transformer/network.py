@@ -66,9 +66,7 @@ class AdaptedModel(torch.nn.Module):
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """The adapter, and the rotary frequencies, which each family works out in its own way."""
-        arrays = {
-            name: weight.detach().cpu().numpy().astype(np.float16) for name, weight in self.adapter.items()
-        }
+        arrays = {name: weight.detach().cpu().numpy().astype(np.float16) for name, weight in self.adapter.items()}
         if rotary := getattr(self.model.base_model, "rotary_emb", None):
             arrays["rotary.frequencies"] = rotary.inv_freq.float().cpu().numpy()
             arrays["rotary.scale"] = np.array([rotary.attention_scaling], np.float32)

@@ -49,9 +49,7 @@ def prepared_folder(tuned: Tuned, afresh: bool = False) -> Path:
 
 
 def _key(tuned: Tuned) -> str:
-    digest = xxhash.xxh3_128(
-        f"{_LAYOUT} {tuned.settings['digest']} {tuned.settings['adapter_scale']}".encode()
-    )
+    digest = xxhash.xxh3_128(f"{_LAYOUT} {tuned.settings['digest']} {tuned.settings['adapter_scale']}".encode())
     for name in sorted(tuned.arrays):
         digest.update(tuned.arrays[name].tobytes())
     return digest.hexdigest()
@@ -70,9 +68,7 @@ def _prepare(tuned: Tuned, folder: Path, afresh: bool) -> None:
     with FileLock(folder.parent / "lock"):
         if folder.is_dir() and not afresh:
             return
-        others = sorted(
-            (p for p in folder.parent.glob("?" * len(folder.name)) if p != folder), key=_last_used
-        )
+        others = sorted((p for p in folder.parent.glob("?" * len(folder.name)) if p != folder), key=_last_used)
         for old in (folder, *others[: 1 - _KEPT]):
             shutil.rmtree(scratch, ignore_errors=True)
             with suppress(OSError):  # it is missing, or in use on Windows

@@ -1,0 +1,107 @@
+import os
+import shlex
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+import writealike
+from writealike.cli.options import voice_argument
+from writealike.cli.output import note
+from writealike.engines.protocol import NEURAL_ENGINES
+from writealike.engines.training import Check, Progress, TuneReport
+
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+_ENDINGS = {
+    "finished": "Tuned",
+    "stopped early": "Stopped early, since the held-out loss no longer fell. Tuned",
+    "interrupted": "Interrupted, and kept what was learned. Tuned",
+}
+
+
+@click.command()
+@voice_argument
+@click.option(
+    "--engine", type=click.Choice(NEURAL_ENGINES, case_sensitive=False), default="transformer", show_default=True
+)
+@click.option("--minutes", type=float, metavar="M", help="The time for everything but downloads.  [default: 10]")
+@click.option("--epochs", type=float, metavar="N", help="Passes over the archive, in place of --minutes.")
+@click.option("--base", metavar="BASE", help="The pretrained model to start from: a name on the hub, or a path.")
+@click.option("--seed", type=int, metavar="S", help="With --epochs, the same seed repeats a run.  [default: 0]")
+@click.option("--learning-rate", type=float, metavar="RATE", help="The peak rate, in place of the engine's own.")
+@click.option("--plot", type=Path, metavar="PATH", help="Save the loss curves as .png, .svg or .pdf.")
+def tune(voice_path: str, engine: str, plot: Path | None, **options: Any) -> None:
+    """Add a neural engine to a voice, or go on tuning it. Ctrl-C keeps what was learned."""
+    voice = writealike.load(voice_path)
+    if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
+        raise click.BadParameter(f"end the name in one of {', '.join(_PLOT_SUFFIXES)}.", param_hint="--plot")
+    for path in filter(None, (Path(voice_path), plot)):
+        if not os.access(folder := path.resolve().parent, os.W_OK):
+            raise click.ClickException(f"{path} could not be saved afterward. Make {folder} a folder you can write to.")
+
+    display = _Display()
+    try:
+        given = {name: value for name, value in options.items() if value is not None}
+        report = voice.tune(engine, on_progress=display.show, **given)
+    finally:
+        display.close()
+    if not report.is_main_process:
+        return
+    voice.save(voice_path)
+    note(_summary(engine, report))
+    if plot:
+        from writealike.engines.training.plot import plot as save_plot
+
+        save_plot(report, plot)
+    note(f'Try next:\n  writealike write {shlex.quote(voice_path)} --title "Your title"')
+
+
+class _Display:
+    """A bar on a terminal. Elsewhere, a line for each activity and each check."""
+
+    def __init__(self) -> None:
+        self._bar: tqdm[Any] | None = None
+        self._last = Progress("")
+
+    def show(self, progress: Progress) -> None:
+        if os.environ.get("RANK", "0") != "0":  # a launcher's other processes would only say it again
+            return
+        if progress.activity != self._last.activity:
+            self.close()
+            shape = "{desc}" if progress.fraction is None else "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
+            self._bar = tqdm(desc=progress.activity, total=1, bar_format=shape, leave=False, disable=None, smoothing=0)
+            if self._bar.disable:
+                note(f"{progress.activity}…")
+        if self._bar is not None and progress.check and progress.check is not self._last.check:
+            self._bar.set_postfix_str(f"held-out loss {progress.check.loss:.3f}", refresh=False)
+            if self._bar.disable:
+                note(f"  after {progress.check.epochs:.2f} passes: {_measures(progress.check)}")
+        if self._bar is not None and progress.fraction is not None:
+            self._bar.update(progress.fraction - self._bar.n)
+        self._last = progress
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def _measures(check: Check) -> str:
+    return f"held-out loss {check.loss:.3f}, perplexity {check.perplexity:.1f}, accuracy {check.accuracy:.1%}"
+
+
+def _summary(engine: str, report: TuneReport) -> str:
+    seen = f"{report.epochs:.0%} of" if report.epochs < 0.995 else f"{report.epochs:.1f} passes over"
+    lines = [
+        f"{_ENDINGS[report.ending]} the {engine} on {report.device}.",
+        f"It saw {seen} the training articles, which are the oldest 80% of the archive.",
+        f"  before: {_measures(report.before)}",
+        f"  after:  {_measures(report.after)}",
+    ]
+    if report.rate_curve:
+        lines.insert(1, f"The rate finder chose {report.rate_curve.suggestion:.2g}.")
+    if report.after is report.before:
+        lines.append("No check was better than the start, so the weights are as they were.")
+    elif report.epochs < 0.995:
+        lines.append("Tuning again goes on from here, with the articles that it has not seen.")
+    return "\n".join(lines)

@@ -1,0 +1,63 @@
+"""Holds repetition to the author's own level. Left alone, a small model loops."""
+
+from __future__ import annotations
+
+from writealike.text.words import fold_word
+
+_RUN = 4  # words
+_REMEMBERED = 30_000  # characters
+_FEWEST_WORDS = 200  # a short text may repeat as much as one of this length
+# What it costs, in logits, to complete a run of 2, 3, 4... words that the text has already.
+_PENALTIES = (0.3, 1.0, 2.0, 4.0, 8.0)
+_PENALTIES_WHEN_SPENT = (0.3, 1.5, 8.0, 12.0, 16.0)
+
+
+class Echoes:
+    """What one article has said so far, in all of its sections. `rate` is the author's `Manner.repetition`."""
+
+    def __init__(self, rate: float) -> None:
+        self._rate = rate
+        self._text = " "
+        self._runs: set[tuple[str, ...]] = set()
+        self._repeated = 0
+
+    def add(self, sentence: str) -> None:
+        words = _fold(sentence)
+        self._repeated += self._repeats_in(words)
+        self._runs.update(_runs(words))
+        self._text = f"{self._text[-_REMEMBERED:]}{' '.join(words)} | "
+
+    def can_afford(self, sentence: str) -> bool:
+        repeats = self._repeats_in(_fold(sentence))
+        return repeats == 0 or repeats <= self._allowance
+
+    def penalty(self, sentence: str) -> float:
+        """For an unfinished sentence whose last word has just begun."""
+        words = _fold(sentence)
+        if len(words) > 2 and words[-1] == words[-2] == words[-3]:
+            return _PENALTIES[-1]
+        said = f"{self._text}{' '.join(words[:-1])} "
+        # A short last word is taken to be whole, and a longer one to be any word that begins so.
+        ending = " " if words and len(words[-1]) < 4 else ""
+        penalty = 0.0
+        for length, cost in enumerate(_PENALTIES if self._allowance >= 1 else _PENALTIES_WHEN_SPENT, 2):
+            if len(words) < length or f" {' '.join(words[-length:])}{ending}" not in said:
+                break
+            penalty = cost
+        return penalty
+
+    @property
+    def _allowance(self) -> float:
+        return self._rate * max(_FEWEST_WORDS, len(self._runs)) - self._repeated
+
+    def _repeats_in(self, words: list[str]) -> int:
+        runs = _runs(words)
+        return len(runs) - len(set(runs) - self._runs)
+
+
+def _fold(text: str) -> list[str]:
+    return list(filter(None, map(fold_word, text.split())))
+
+
+def _runs(words: list[str]) -> list[tuple[str, ...]]:
+    return [tuple(words[at : at + _RUN]) for at in range(len(words) - _RUN + 1)]

@@ -1,0 +1,60 @@
+"""What a neural engine sees while it writes a stretch of an article."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from writealike.engines.neural import Codec, Mark, NeuralEngine, spell_part
+
+_USUAL_WINDOW = 1024  # for an engine that sets no limit
+
+
+@dataclass
+class Page:
+    """A head that always stays in the window, and as much of the text after it as fits."""
+
+    codec: Codec
+    window: int
+    head: list[int]
+    recent: list[int] = field(default_factory=list)
+    role: Mark = "paragraph"
+    block: list[int] = field(default_factory=list)
+    """The text of the open block, with which `recent` ends."""
+
+    @classmethod
+    def under(cls, engine: NeuralEngine, parts: Sequence[tuple[Mark, str]]) -> Page:
+        """Where the parts are too long for a head, the earliest lines of the contents go first."""
+        codec, window = engine.codec, engine.window or _USUAL_WINDOW
+        spelled = [(role, spell_part(codec, role, text)) for role, text in parts]
+        excess = 1 + sum(len(tokens) for _, tokens in spelled) - window // 3
+        head = [codec.start]
+        for role, tokens in spelled:
+            if role == "contents" and excess > 0:
+                excess -= len(tokens)
+            else:
+                head += tokens
+        return cls(codec, window, head[: window // 3])
+
+    @property
+    def longest_sentence(self) -> int:
+        """In tokens."""
+        return min(200, self.window // 3)
+
+    def open(self, role: Mark, text: str = "") -> None:
+        self.role, self.block = role, self.codec.encode(role, text)
+        self.recent = self.recent + self.codec.mark(role) + self.block
+
+    def extend(self, tokens: list[int]) -> None:
+        self.block, self.recent = self.block + tokens, self.recent + tokens
+
+    def copy(self) -> Page:
+        return replace(self)  # its lists are replaced and never changed, so they can be shared
+
+    def context(self) -> list[int]:
+        """Leaves room for a sentence. The window slides in long strides, since each means reading anew."""
+        if len(self.head) + len(self.recent) + self.longest_sentence >= self.window:
+            kept = self.recent[-(self.window // 4) :]
+            whole_blocks = next((at for at, token in enumerate(kept) if token in self.codec.stops), 0)
+            self.recent = kept[whole_blocks if whole_blocks < len(kept) // 2 else 0 :]
+        return self.head + self.recent
