@@ -20,8 +20,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in _COMMANDS:
             return None
-        module = import_module(f"{__name__}.{name}")
-        return next(c for c in vars(module).values() if isinstance(c, click.Command) and c.name == name)
+        module = "next_words" if name == "next" else name
+        return getattr(import_module(f"{__name__}.{module}"), module)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -7,7 +7,7 @@ from writealike.engines.lookup import look_up
 from writealike.engines.protocol import Score
 from writealike.engines.tables import PROSE, CountEngine, Table
 from writealike.shelf import Shelf
-from writealike.text.corpus import Corpus, Splitting
+from writealike.text.corpus import Corpus, Parts, Splitting
 
 
 class MarkovEngine(CountEngine):
@@ -16,10 +16,10 @@ class MarkovEngine(CountEngine):
     def __init__(self, corpus: Corpus, splitting: Splitting, order: int, shelf: Shelf | None = None) -> None:
         super().__init__(splitting)
         self.corpus = corpus
-        self.prose = Table(corpus, PROSE, order + 1, shelf or Shelf())
+        self.prose = Table(corpus, corpus.has_role(PROSE), order + 1, shelf or Shelf())
 
-    def _count(self, roles: frozenset[str]) -> Table:
-        return Table(self.corpus, roles, self.prose.order, Shelf())
+    def count(self, parts: Parts) -> Table:
+        return Table(self.corpus, parts, self.prose.order, Shelf())
 
     def score(self, articles: Sequence[Article]) -> Score:
         """Coverage only: without smoothing, one unseen transition makes the cost of a text infinite."""

@@ -13,7 +13,7 @@ from writealike.engines.spelling import Speller
 from writealike.engines.structure import structure_bits
 from writealike.engines.tables import PROSE, CountEngine
 from writealike.shelf import Shelf
-from writealike.text.corpus import Corpus, Splitting
+from writealike.text.corpus import Corpus, Parts, Splitting
 from writealike.text.punctuation import Joints, abbreviations, cut, cut_corpus
 from writealike.text.tokens import START
 
@@ -28,13 +28,13 @@ class NgramEngine(CountEngine):
         self.corpus = self._cut(corpus)
         self.joints = None if splitting.pretokenized else Joints.of(self.corpus)
         self._order = order
-        self.prose = self._count(PROSE)
+        self.prose = self.count(corpus.has_role(PROSE))
 
     def _cut(self, corpus: Corpus) -> Corpus:
         return corpus if self.splitting.pretokenized else cut_corpus(corpus, self._abbreviations)
 
-    def _count(self, roles: frozenset[str]) -> KneserNeyTable:
-        return KneserNeyTable(self.corpus, roles, self._order, Shelf())
+    def count(self, parts: Parts) -> KneserNeyTable:
+        return KneserNeyTable(self.corpus, parts, self._order, Shelf())
 
     def tokens(self, text: str) -> list[str]:
         words = super().tokens(text)

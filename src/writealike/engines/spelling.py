@@ -19,7 +19,7 @@ class Speller:
     """A Kneser-Ney model of the bytes of the known words, in which each word is a sentence."""
 
     def __init__(self, known: Collection[str]) -> None:
-        self._table = KneserNeyTable(_as_bytes(known), {"title"}, _ORDER, Shelf())
+        self._table = KneserNeyTable(_as_bytes(known), np.ones(1, np.bool_), _ORDER, Shelf())
 
     def bits(self, words: Sequence[str]) -> NDArray[np.float64]:
         if not words:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from writealike.article import Role
 from writealike.engines.ngrams import END_NODE, Ngrams
 from writealike.engines.protocol import Prediction
 from writealike.shelf import Shelf
-from writealike.text.corpus import Corpus, Ids, Splitting
+from writealike.text.corpus import Corpus, Ids, Parts, Splitting
 from writealike.text.punctuation import Joints
 from writealike.text.tokens import START, bare
 from writealike.text.words import fold_text
@@ -52,17 +51,17 @@ class Smoothing:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The n-grams of some roles of a corpus, unsmoothed."""
+    """The n-grams of some parts of a corpus, unsmoothed."""
 
     corpus: Corpus
-    roles: Collection[str]
+    parts: Parts
     order: int
     shelf: Shelf
 
     @property
     def ngrams(self) -> Ngrams:
         return self.shelf.get(
-            "ngrams", Ngrams, lambda: Ngrams.of(self.corpus.select(self.roles), len(self.corpus.hashes), self.order)
+            "ngrams", Ngrams, lambda: Ngrams.of(self.corpus.select(self.parts), len(self.corpus.hashes), self.order)
         )
 
     @property
@@ -72,10 +71,6 @@ class Table:
     @property
     def smoothing(self) -> Smoothing | None:
         return None
-
-    @cached_property
-    def is_empty(self) -> bool:
-        return not self.corpus.has_role(self.roles).any()
 
     def probabilities(self, state: int) -> tuple[Ids, NDArray[np.float64]]:
         """The tokens that may follow a state, and their chances."""
@@ -96,8 +91,8 @@ class CountEngine(ABC):
         self._tables: dict[frozenset[str], Table] = {}
 
     @abstractmethod
-    def _count(self, roles: frozenset[str]) -> Table:
-        """A table like `prose`, of other roles."""
+    def count(self, parts: Parts) -> Table:
+        """A table like `prose`, of other parts."""
 
     def tokens(self, text: str) -> list[str]:
         return self.splitting.tokens(text)
@@ -105,11 +100,11 @@ class CountEngine(ABC):
     def tables(self, role: Role) -> Iterator[Table]:
         """The tables that can write a role, best first. The later ones serve where the first is too small."""
         for roles in _HEADLINE_SOURCES.get(role, [] if role == "paragraph" else [frozenset({role})]):
-            if roles not in self._tables:
+            if roles not in self._tables and (parts := self.corpus.has_role(roles)).any():
                 # Headlines are so few that more than a word of context only gives them back, and less is noise.
                 headlines = role in _HEADLINE_SOURCES
-                self._tables[roles] = Table(self.corpus, roles, 2, Shelf()) if headlines else self._count(roles)
-            if not self._tables[roles].is_empty:
+                self._tables[roles] = Table(self.corpus, parts, 2, Shelf()) if headlines else self.count(parts)
+            if roles in self._tables:
                 yield self._tables[roles]
         if role not in _HEADLINE_SOURCES:
             yield self.prose

@@ -17,6 +17,8 @@ from writealike.text.tokens import END, MARKS, START, join, tokenize
 from writealike.text.words import NOT_A_WORD, Hashes, fold_text, hash_pieces
 
 Ids = NDArray[np.int32]
+Parts = NDArray[np.bool_]
+"""For each part of a corpus, whether it is chosen."""
 
 PART_ROLES = (*ROLES, "label")
 """A speaker's label is a part of its own, so that no sentence starts with one."""
@@ -101,14 +103,15 @@ class Corpus:
         """The text of sentences that each stop with END. Each opens with the white space before it."""
         return join(["", *self.vocabulary.take(tokens).tolist()]).split(_CLOSE)[:-1]
 
-    def has_role(self, roles: Collection[str]) -> NDArray[np.bool_]:
-        """For each part, whether it has one of `roles`."""
+    def has_role(self, roles: Collection[str]) -> Parts:
         return np.array([role in roles for role in PART_ROLES]).take(self.part_roles)
 
-    def select(self, roles: Collection[str]) -> Ids:
-        """The sentences that have one of `roles`."""
-        chosen = self.has_role(roles)
-        return self.tokens if chosen.all() else self.tokens[np.repeat(chosen, np.diff(self.part_starts))]
+    def select(self, parts: Parts) -> Ids:
+        """The sentences of some parts."""
+        if parts.all():
+            return self.tokens
+        edges = self.part_starts[np.flatnonzero(np.diff(parts, prepend=False, append=False))].reshape(-1, 2)
+        return np.concatenate([self.tokens[:0], *(self.tokens[start:end] for start, end in edges.tolist())])
 
     def words(self) -> Hashes:
         """The hash of every word in order, and NOT_A_WORD after each article."""

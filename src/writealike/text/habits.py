@@ -29,7 +29,7 @@ class Habits:
 
     @classmethod
     def of(cls, corpus: Corpus) -> Habits:
-        tokens = corpus.select({"paragraph"})
+        tokens = corpus.select(corpus.has_role({"paragraph"}))
         if not len(tokens):
             tokens = corpus.tokens
         starts, ends = np.flatnonzero(tokens == START), np.flatnonzero(tokens == END)

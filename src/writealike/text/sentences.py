@@ -10,6 +10,8 @@ _WINDOW = 20_000
 
 STOPS = frozenset(".!?…‽؟۔।॥։።။។。！？")
 _CLOSERS = "\"'”’“‘»«›‹)]} \xa0\u202f"
+_DOTTED_ORDINALS = frozenset({"da", "de", "fi", "pl", "sk"})
+_ORDINAL = re.compile(r"(?<!\S)\d\d?\.$")
 _LABEL = re.compile(r"(?:\S+ ){0,3}\S+(?=\n)")
 
 
@@ -30,31 +32,23 @@ def ending_of(text: str) -> Ending:
 
 def split_sentences(text: str, language: str = "en") -> list[str]:
     """Sentences that join back to `text`: each after the first keeps the white space before it."""
-    sentences: list[str] = []
-    start = end = 0
-    for segment in sentencex.segment(language, text) if len(text) <= _WINDOW else _segment_long(text, language):
-        end += len(segment)
-        words_end = end - len(segment) + len(segment.rstrip())
-        # sentencex also cuts inside words, as in "i.e.,", where we do not.
-        if start < words_end < len(text) and text[words_end].isspace() and end < len(text):
-            sentences.append(text[start:words_end])
-            start = words_end
+    sentences = []
+    start = read = 0
+    while read < len(text):
+        window_end = read + _WINDOW
+        for segment in sentencex.segment(language, text[read:window_end])[:-1]:
+            end = read + len(segment.rstrip())
+            read += len(segment)
+            # sentencex also cuts inside words, as in "i.e.,", where we do not.
+            is_ordinal = language in _DOTTED_ORDINALS and _ORDINAL.search(text, max(0, end - 4), end)
+            if start < end and text[end].isspace() and not is_ordinal:
+                sentences.append(text[start:end])
+                start = end
+        # The last segment may have been cut short by the window, so it is read again unless it is huge itself.
+        if window_end >= len(text) or window_end - read > _WINDOW // 2:
+            read = window_end
     sentences.append(text[start:])
     return sentences
-
-
-def _segment_long(text: str, language: str) -> list[str]:
-    segments: list[str] = []
-    start = 0
-    while start < len(text):
-        window = text[start : start + _WINDOW]
-        *whole, cut_short = sentencex.segment(language, window) or [window]
-        if not whole:
-            # A window with no boundary: hand back a piece that ends inside a word, so that none is made up.
-            whole = [cut_short.rstrip()[:-1] or window]
-        segments += whole
-        start += sum(map(len, whole))
-    return segments
 
 
 def split_label(text: str) -> tuple[str, str]:

@@ -124,7 +124,8 @@ def _reluctant(ngrams: Ngrams, smoothing: Smoothing, readiness: float) -> Smooth
         suffixes, before = ngrams.suffix[nodes], smoothing.backoff.take(parents)
         own = smoothing.probability[nodes] - before * smoothing.probability.take(suffixes)
         lowered = backoff[states] * {1: readiness**4, 2: readiness}.get(length, 1)
-        backoff[states] = lowered / (1 - backoff[states] + lowered)
-        after = backoff.take(parents)
-        probability[nodes] = own * (1 - after) / (1 - before) + after * probability.take(suffixes)
+        totals = 1 - backoff[states] + lowered
+        backoff[states] = lowered / totals
+        probability[nodes] = own.clip(0) / totals.take(parents - states.start)
+        probability[nodes] += backoff.take(parents) * probability.take(suffixes)
     return Smoothing(probability, backoff)

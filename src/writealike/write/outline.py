@@ -17,6 +17,7 @@ from writealike.text.words import fold_word
 
 _LONGEST_DEFAULT = 1_000
 _ENOUGH_TITLES = 8
+_SHORTEST_SECTION = 60
 _RECURRING_SHARE = 0.01  # in a large archive, two articles share a heading by chance
 
 
@@ -132,9 +133,12 @@ def _excerpt(blocks: Sequence[Block], words: int, rng: np.random.Generator) -> S
 def _shorten(sections: list[Section], words: int, rng: np.random.Generator) -> list[Section]:
     """Drops whole sections while there are words to spare, then takes the same share of each that is left."""
     total = _size(sections)
-    dropped = set()
-    for at in sorted(rng.permutation(len(sections)).tolist(), key=lambda at: (at == 0, _recurs(sections[at]))):
-        if total - _size([sections[at]]) >= words and (at or sections[0][0].role == "heading" or words < 100):
+    # The introduction and the recurring sections are the author's habit, and only the shortest article loses them.
+    habitual = {at for at, section in enumerate(sections) if section[0].role != "heading" or _recurs(section)}
+    dropped: set[int] = set()
+    for at in sorted(rng.permutation(len(sections)).tolist(), key=lambda at: (at in habitual, at == 0)):
+        is_spare = at not in habitual or words < _SHORTEST_SECTION * (len(sections) - len(dropped))
+        if is_spare and total - _size([sections[at]]) >= words:
             total -= _size([sections[at]])
             dropped.add(at)
     kept, owed = [], 0.0

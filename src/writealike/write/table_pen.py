@@ -47,6 +47,7 @@ class TablePen:
         self._may_loop = not self._sampling.is_plain
         self._longest = min(2_000, max(100, round(4 * rules.habits.sentence_tokens)))
         self._tried = self._original = 1
+        self._theme = ""
         self._used: set[tuple[str, ...]] = set()
 
     def sentences(self, typed: str, wanted: int) -> Iterator[str]:
@@ -75,12 +76,14 @@ class TablePen:
             topic = self._topics().about(subject, "", self._rng) if subject.strip() else None
             self._write_sentence(draft, passage, {}, topic, passage.slot.words, passage.slot.ending)
             draft.finish(passage)
+        # A title that is later made of the headings would only blur one section into the next.
+        self._theme = draft.title
 
     def write_body(self, draft: Draft) -> None:
         owed = 0  # how far the passages so far have fallen short of the outline
         for section in draft.sections():
             heading = section[0].text if section[0].slot.role == "heading" else section[0].typed
-            topic = self._topics().about(f"{heading} {draft.subject}", draft.title, self._rng)
+            topic = self._topics().about(f"{heading} {draft.subject}", self._theme, self._rng)
             pools: dict[Role, Pool] = {}
             for passage in section:
                 owed += passage.slot.words
@@ -136,6 +139,8 @@ class TablePen:
             sources = [(self._engine.prose, state) for state, _ in self._openings(self._engine.prose, typed)]
         else:
             sources = [(table, START_NODE) for table in self._engine.tables(role)]
+            if topic and role == "paragraph" and (related := topic.parts & self._engine.prose.parts).any():
+                sources.insert(0, (self._engine.count(related), START_NODE))
         pool = Pool(self._used, self._rng)
         for at, (table, state) in enumerate([*sources, *sources[-1:] * 2]):
             batch, fine = self._draw(table, state, _POOL_WALKS * (1 + 3 * (at >= len(sources))), typed, favour)

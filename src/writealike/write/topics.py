@@ -5,19 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.text.corpus import Corpus
+from writealike.text.corpus import Corpus, Parts
 from writealike.text.words import NOT_A_WORD, Hashes, hash_words
 
-_RELATED_WORDS = 800
-_SPILL = (1.0, 0.5, 0.3, 0.2)  # a passage that matches, a heading above all, speaks for the next few too
+# Tokens of the best passages: a few to tell the subject's words by, and more to give a chain room to wander.
+_CLOSEST, _RELATED = 800, 4_000
+_SPILL = (0.5, 0.3, 0.2)  # a passage that matches, a heading above all, speaks for the next few of its section too
 _COMMON = 1 / 400  # a word more frequent than this belongs to no subject
-_STRONGEST = 2.5
+_PRIOR, _STRONGEST = 0.3, 3.0
 
 
 @dataclass(frozen=True)
 class Topic:
     words: Hashes  # sorted
     weights: NDArray[np.float32]
+    parts: Parts
+    """The passages that are most about it."""
 
     def favour(self, words: Hashes) -> NDArray[np.float32]:
         """For each word, the log of how much more often this subject uses it; zero for most."""
@@ -35,6 +38,7 @@ class Topics:
         self._telling = ((rates < _COMMON) | (self._counts < 5)) & (self._words != NOT_A_WORD)
         self._rarity = -np.log(rates) * self._telling
         self._sizes = np.diff(corpus.part_starts)
+        self._sections = np.cumsum(corpus.has_role({"title", "heading"}))
 
     def about(self, subject: str, background: str, rng: np.random.Generator) -> Topic:
         """The topic of `subject`, leaning toward `background`. If neither says anything, that of some passage."""
@@ -45,15 +49,22 @@ class Topics:
         scores = np.bincount(parts, query[self._corpus.tokens[hits]], len(self._sizes)) / np.sqrt(self._sizes + 20)
         if not len(hits):
             scores[rng.integers(len(scores))] = 1
-        scores = np.convolve(scores, _SPILL)[: len(scores)]
+        own = scores.copy()
+        for step, share in enumerate(_SPILL, 1):
+            scores[step:] += share * own[:-step] * (self._sections[step:] == self._sections[:-step])
 
         best = np.flatnonzero(scores)
         best = best[np.argsort(-scores[best], kind="stable")]
-        best = best[: np.cumsum(self._sizes[best]).searchsorted(_RELATED_WORDS) + 1]
-        starts = self._corpus.part_starts
-        related = np.concatenate([self._corpus.tokens[starts[part] : starts[part + 1]] for part in best])
+        related = self._corpus.select(self._first(best, _CLOSEST))
         seen = np.bincount(self._word_of_token[related], minlength=len(self._words))
         expected = self._counts * len(related) / len(self._corpus.tokens)
-        weights = np.maximum(np.log((seen + 1) / (expected + 1)), asked * _STRONGEST) * self._telling
+        weights = np.maximum(np.log((seen + _PRIOR) / (expected + _PRIOR)), asked * _STRONGEST) * self._telling
         chosen = np.flatnonzero((weights > 0) | (self._words == NOT_A_WORD))
-        return Topic(self._words[chosen], weights[chosen].clip(0, _STRONGEST).astype(np.float32))
+        return Topic(
+            self._words[chosen], weights[chosen].clip(0, _STRONGEST).astype(np.float32), self._first(best, _RELATED)
+        )
+
+    def _first(self, parts: NDArray[np.intp], tokens: int) -> Parts:
+        chosen = np.zeros(len(self._sizes), np.bool_)
+        chosen[parts[: np.cumsum(self._sizes[parts]).searchsorted(tokens) + 1]] = True
+        return chosen

@@ -8,7 +8,7 @@ from writealike.text.corpus import Ids
 from writealike.write.samplers import Sampler
 
 _STEPS = 8  # between looks at which walks have ended
-_PROPOSALS = 4
+_PROPOSALS = 8
 
 
 def walk(

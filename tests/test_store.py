@@ -1,0 +1,76 @@
+import os
+import random
+
+import pytest
+from archives import voice_of
+from safetensors.numpy import load_file
+
+import writealike
+from writealike import VoiceFileError
+from writealike.store import container, contents
+
+
+def test_a_voice_is_one_safetensors_file_that_can_be_moved(sample, tmp_path):
+    sample.save(tmp_path / "a.voice")
+    moved = (tmp_path / "a.voice").rename(tmp_path / "anything")
+    assert list(tmp_path.iterdir()) == [moved]
+    assert writealike.load(moved).articles == sample.articles
+    assert sample.articles[0].title in load_file(moved)["articles.jsonl"].tobytes().decode()
+
+
+def test_a_loaded_voice_can_be_saved_over_itself(sample_file, tmp_path):
+    path = tmp_path / "a.voice"
+    path.write_bytes(sample_file.read_bytes())
+    path.chmod(0o640)
+    voice = writealike.load(path)
+    voice.save(path)
+    assert path.read_bytes() == sample_file.read_bytes()
+    assert voice.say(seed=0) == writealike.load(path).say(seed=0)
+    assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o640
+
+
+def test_tables_of_another_release_are_rebuilt_from_the_articles(sample, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(contents, "_DERIVED", "derived0/")
+        sample.save(tmp_path / "a.voice")
+    assert writealike.load(tmp_path / "a.voice").say(5, seed=0) == sample.say(5, seed=0)
+
+
+def test_a_newer_format_asks_for_an_upgrade(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(container, "FORMAT_VERSION", container.FORMAT_VERSION + 1)
+        voice_of("Hello there.").save(tmp_path / "a.voice")
+    with pytest.raises(VoiceFileError, match="Upgrade"):
+        writealike.load(tmp_path / "a.voice")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_damage_is_refused(sample_file, tmp_path, seed):
+    data, rng = bytearray(sample_file.read_bytes()), random.Random(seed)
+    at = rng.randrange(len(data) if seed % 2 else 2000)
+    if seed % 4 < 2:
+        del data[at:]
+    else:
+        data[at] ^= 1 << rng.randrange(8)
+    (tmp_path / "a.voice").write_bytes(data)
+    with pytest.raises(VoiceFileError):
+        writealike.load(tmp_path / "a.voice").info()
+
+
+def test_a_failed_save_leaves_the_old_voice_whole(sample, tmp_path, monkeypatch):
+    def disk_full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    voice_of("The old voice.").save(tmp_path / "a.voice")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(VoiceFileError, match="No space"):
+        sample.save(tmp_path / "a.voice")
+    assert writealike.load(tmp_path / "a.voice").say() == ["The old voice."]
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_a_file_that_is_no_voice_is_never_replaced(sample, tmp_path):
+    (tmp_path / "notes.md").write_text("Mine.")
+    with pytest.raises(VoiceFileError, match="left alone"):
+        sample.save(tmp_path / "notes.md")
+    assert (tmp_path / "notes.md").read_text() == "Mine."
