@@ -1,7 +1,7 @@
 """A stylometric distance: how far a text's small words, punctuation and rhythm are from an author's.
 
-Each trait is a distribution, and traits are compared by Hellinger distance, whose square roots give a rare
-word and a common one the same sampling noise. The result is scaled by the author's own passages.
+As in Burrows's Delta, each rate is measured against how much it varies in the author's own passages. The rates'
+square roots are compared, because those have the same sampling noise for a rare word as for a common one.
 """
 
 from __future__ import annotations
@@ -14,12 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.article import Article
+from writealike.judge.function_words import function_words
 from writealike.text.corpus import Splitting
 from writealike.text.words import fold_word
 
 PASSAGE_WORDS = 1_000
 
-_FUNCTION_WORDS = 200
+_FOLDS = 5
 _MOST_PASSAGES = 400  # more would not move the profile
 _PUNCTUATION = (",", ".", ";", ":", "!", "?", "(", "-", "—–", "…", '"“”«»„', "'‘’", "/", "\n")
 _SENTENCE_WORDS = (5, 10, 15, 20, 30, 45)
@@ -59,15 +60,14 @@ class Style:
     def __init__(self, articles: Sequence[Article], splitting: Splitting, size: int = PASSAGE_WORDS) -> None:
         self._splitting, self._size = splitting, size
         every = 1 + sum(article.words for article in articles) // (size * _MOST_PASSAGES)
-        own = list(passages(articles[::every], splitting, size))
-        # The words found in most passages, whatever their subject: function words, in any language.
-        spread = Counter(word for passage in own for word in passage.words)
-        self._function_words = [word for word, _ in spread.most_common(_FUNCTION_WORDS)]
+        own = list(passages(articles[::every], splitting, size)) or list(passages(articles, splitting, size))
+        self._function_words = function_words([passage.words for passage in own])
+        self._own = self._traits(own)  # [passages, traits]
 
-        traits = self._traits(own)  # [passages, traits]
-        self._profile = traits.mean(axis=0)
-        others = (traits.sum(axis=0) - traits) / max(1, len(own) - 1)
-        distances = np.linalg.norm(traits - others, axis=1)
+        # The scale: each stretch of the archive, as it looks from the rest.
+        folds = np.array_split(np.arange(len(own)), min(_FOLDS, len(own)))
+        rests = (np.delete(self._own, fold, axis=0) if len(folds) > 1 else self._own for fold in folds)
+        distances = np.concatenate([self._delta(self._own[f], rest) for f, rest in zip(folds, rests, strict=True)])
         self._typical = max(float(np.median(distances)), 1e-9)
         self.limit = float(np.percentile(distances, _WITHIN)) / self._typical
         """The distance that only one in twenty of the author's own passages goes beyond."""
@@ -75,7 +75,11 @@ class Style:
     def distances(self, articles: Sequence[Article]) -> NDArray[np.float64]:
         """For each passage of the articles. The author's typical passage is at 1."""
         traits = self._traits(list(passages(articles, self._splitting, self._size)))
-        return np.linalg.norm(traits - self._profile, axis=1) / self._typical
+        return self._delta(traits, self._own) / self._typical if len(traits) else np.empty(0)
+
+    def _delta(self, traits: NDArray[np.float64], own: NDArray[np.float64]) -> NDArray[np.float64]:
+        noise = 1 / (4 * self._size)  # the variance of a rate's square root, which keeps unused words from being 0
+        return np.linalg.norm((traits - own.mean(axis=0)) / np.sqrt(own.var(axis=0) + noise), axis=1)
 
     def _traits(self, texts: Sequence[Passage]) -> NDArray[np.float64]:
         rows = []
@@ -88,4 +92,4 @@ class Style:
                 np.digitize(passage.paragraphs, _PARAGRAPH_WORDS), minlength=len(_PARAGRAPH_WORDS) + 1
             )
             rows.append(np.sqrt(np.concatenate((words, [size - sum(words)], marks, sentences, paragraphs)) / size))
-        return np.array(rows).reshape(len(rows), -1 if rows else len(self._profile))
+        return np.array(rows)
