@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from dataclasses import fields, replace
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
+from writealike import store
 from writealike.engines.neural import Manner, NeuralEngine
 from writealike.engines.protocol import Tuned
 from writealike.engines.training import Deadline, OnProgress, Progress, TuneOptions, TuneReport
@@ -30,9 +32,7 @@ def tune(
     """Trains the engine, and then measures its manner. One budget covers both."""
     from writealike.write.neural_manner import measure_tilt
 
-    if unknown := given.keys() - {field.name for field in fields(TuneOptions)}:
-        raise OptionError(f"Tuning has no option called {min(unknown)}. See TuneOptions for those it has.")
-    options, on_progress = TuneOptions(**given), on_progress or (lambda progress: None)
+    options, on_progress = _options(engine, given), on_progress or (lambda progress: None)
     seconds_after = options.seconds
     if not options.epochs:
         wanted = _SECONDS_TO_LOAD + min(_SHARE_FOR_MANNER * options.seconds, _MOST_SECONDS_FOR_MANNER)
@@ -43,7 +43,8 @@ def tune(
         if not find_spec("torch"):  # an engine imports it only after its download
             raise ModuleNotFoundError(name="torch")
         module = import_module(f"writealike.engines.{engine}")
-        tuned, report = module.tune(split.train, split.validation, _bare(previous), options, on_progress)
+        base = _base_voice(engine, options)
+        tuned, report = module.tune(split.train, split.validation, _bare(previous), options, on_progress, **base)
     if not report.is_main_process:
         return tuned, report
 
@@ -62,6 +63,28 @@ def load(engine: str, tuned: Tuned) -> NeuralEngine:
     if _TILT in tuned.arrays:
         loaded.manner = Manner(tuned.arrays[_TILT], tuned.settings[_REPETITION])
     return loaded
+
+
+def _options(engine: str, given: dict[str, Any]) -> TuneOptions:
+    kind = TuneOptions
+    if engine == "lstm":
+        with _needing_the_extra(engine):
+            from writealike.engines.lstm import LstmOptions
+        kind = LstmOptions
+    if unknown := given.keys() - {field.name for field in fields(kind)}:
+        raise OptionError(
+            f"Tuning the {engine} has no option called {min(unknown)}. See {kind.__name__} for those it has."
+        )
+    return kind(**given)
+
+
+def _base_voice(engine: str, options: TuneOptions) -> dict[str, Tuned | None]:
+    """An lstm can start from another voice's. Engines know nothing of voice files, so it is opened here."""
+    if engine != "lstm" or not options.base or not store.is_voice(path := Path(options.base).expanduser()):
+        return {}
+    if engine not in (tuned := store.load(path).tuned):
+        raise EngineError(f"The base {path} has no lstm. Add one with: writealike tune {path} --engine lstm")
+    return {"base_voice": _bare(tuned[engine])}
 
 
 def _bare(tuned: Tuned | None) -> Tuned | None:

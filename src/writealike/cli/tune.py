@@ -27,9 +27,16 @@ _ENDINGS = {
 )
 @click.option("--minutes", type=float, metavar="M", help="The time for everything but downloads.  [default: 10]")
 @click.option("--epochs", type=float, metavar="N", help="Passes over the archive, in place of --minutes.")
-@click.option("--base", metavar="BASE", help="The pretrained model to start from: a name on the hub, or a path.")
+@click.option(
+    "--base",
+    metavar="BASE",
+    help="The pretrained model to start from. For transformer: a name on the hub, or a folder. "
+    "For lstm: wt103 (the default), a fastai checkpoint, another voice, or none.",
+)
 @click.option("--seed", type=int, metavar="S", help="With --epochs, the same seed repeats a run.  [default: 0]")
 @click.option("--learning-rate", type=float, metavar="RATE", help="The peak rate, in place of the engine's own.")
+@click.option("--find-lr", is_flag=True, default=None, help="For lstm: take the peak rate from the rate finder.")
+@click.option("--min-count", type=int, metavar="N", help="For lstm: rarer words become unknown.  [default: 2]")
 @click.option("--plot", type=Path, metavar="PATH", help="Save the loss curves as .png, .svg or .pdf.")
 def tune(voice_path: str, engine: str, plot: Path | None, **options: Any) -> None:
     """Add a neural engine to a voice, or go on tuning it. Ctrl-C keeps what was learned."""

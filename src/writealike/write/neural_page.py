@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from writealike.engines.neural import Codec, Mark, NeuralEngine, spell_part
 
-_USUAL_WINDOW = 1024  # for an engine that sets no limit
+_USUAL_WINDOW = 8192  # for an engine that sets no limit, since a bookmark is kept for each token read
 
 
 @dataclass

@@ -1,0 +1,32 @@
+"""The lstm engine: an AWD-LSTM over words, tuned by ULMFiT's recipe with torch and run without it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from writealike.article import Article
+from writealike.engines.lstm.engine import load
+from writealike.engines.lstm.options import LstmOptions
+from writealike.engines.protocol import Tuned
+from writealike.engines.training import Deadline, OnProgress, Progress, TuneReport
+
+__all__ = ["LstmOptions", "load", "tune"]
+
+
+def tune(
+    train: Sequence[Article],
+    validation: Sequence[Article],
+    previous: Tuned | None,
+    options: LstmOptions,
+    on_progress: OnProgress,
+    base_voice: Tuned | None = None,
+) -> tuple[Tuned, TuneReport]:
+    """Goes on from `previous`, unless `options` names another base. If that is a voice, `base_voice` is its lstm."""
+    from writealike.engines.lstm.start import find_start
+
+    deadline = Deadline(options.seconds)
+    start = find_start(options.base, base_voice, previous, deadline, on_progress)
+    on_progress(Progress("numbering the author's words"))
+    from writealike.engines.lstm.recipe import tune_model
+
+    return tune_model(start, train, validation, options, deadline, on_progress)

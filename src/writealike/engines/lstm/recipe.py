@@ -1,0 +1,108 @@
+"""The recipe: how an LSTM is tuned on an author's articles."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from writealike.article import Article
+from writealike.engines.lstm.codec import RESERVED, WordCodec, choose_vocabulary
+from writealike.engines.lstm.model import Sizes
+from writealike.engines.lstm.network import Network
+from writealike.engines.lstm.options import LstmOptions
+from writealike.engines.lstm.sizing import Workload
+from writealike.engines.lstm.start import Start
+from writealike.engines.lstm.transfer import transfer
+from writealike.engines.lstm.windows import encode, held_out_batches, training_batches
+from writealike.engines.protocol import Tuned
+from writealike.engines.training import Deadline, OnProgress, Progress, TuneReport
+from writealike.engines.training.course import Course, Stage
+from writealike.engines.training.loop import train
+from writealike.engines.training.rate_finder import find_rate
+from writealike.engines.training.team import Team
+from writealike.errors import OptionError, TooLittleTextError
+
+_RATE_ON_A_BASE, _RATE_FROM_SCRATCH = 1e-3, 5e-3
+_SHARE_TO_FIND_RATE = 0.2  # of the time budget, at most
+_FEWEST_WORDS_KNOWN = 10
+
+
+def tune_model(
+    start: Start,
+    articles: Sequence[Article],
+    validation: Sequence[Article],
+    options: LstmOptions,
+    deadline: Deadline,
+    on_progress: OnProgress,
+) -> tuple[Tuned, TuneReport]:
+    vocabulary = choose_vocabulary(articles, options.min_count, options.max_vocabulary)
+    if (known := len(vocabulary) - len(RESERVED)) < _FEWEST_WORDS_KNOWN:
+        raise TooLittleTextError(
+            f"Only {known} words occur {options.min_count} times or more. Lower --min-count, or add articles."
+        )
+    codec, team = WordCodec(vocabulary), Team()
+    texts = encode(codec, articles)
+    workload = Workload(sum(map(len, texts)), len(vocabulary), options, team)
+    sizes = _sizes(start, workload)
+    rows = options.batch_size or workload.batch_size(sizes)
+
+    torch.manual_seed(options.seed)
+    network = Network(vocabulary, sizes, options, team.has_fast_bfloat16)
+    if start.model:
+        network.load(transfer(start.model, vocabulary))
+    else:
+        # Starting from each word's frequency spares the layers their first, slowest stretch of learning.
+        counts = torch.bincount(torch.cat(texts), minlength=len(vocabulary)) + 1
+        network.bias.data = (counts / counts.float().mean()).log()
+
+    rate = options.learning_rate or (_RATE_ON_A_BASE if start.digest else _RATE_FROM_SCRATCH)
+    course = Course(
+        network=network,
+        epoch=lambda rng: training_batches(texts, rows, options.window, rng),
+        held_out=held_out_batches(encode(codec, validation)),
+        stages=_stages(network, start, options, rate),
+        max_gradient_norm=options.max_gradient_norm,
+        epochs_before=start.epochs,
+    )
+    curve = None
+    if options.find_lr:
+        on_progress(Progress("finding the learning rate"))
+        curve = find_rate(course, course.stages[-1], options.seed, Deadline(_SHARE_TO_FIND_RATE * options.seconds))
+        course = replace(course, stages=_stages(network, start, options, curve.suggestion))
+    report = replace(train(course, options, deadline, on_progress), rate_curve=curve)
+    settings = {"base": start.base, "digest": start.digest, "epochs": start.epochs + report.after.epochs}
+    return network.model().to_tuned(settings), report
+
+
+def triangle(peak_at: float, floor: float) -> Callable[[float], float]:
+    """A schedule that rises from `floor` to 1, and falls back."""
+    return lambda done: float(np.interp(done, (0, peak_at, 1), (floor, 1, floor)))
+
+
+def _sizes(start: Start, workload: Workload) -> Sizes:
+    asked = workload.options.sizes and Sizes(*workload.options.sizes)
+    if not start.model:
+        return asked or workload.sizes()
+    if asked and asked != start.model.sizes:
+        raise OptionError(f"The weights to start from have the sizes {tuple(start.model.sizes)}. Drop sizes.")
+    return start.model.sizes
+
+
+def _stages(network: Network, start: Start, options: LstmOptions, rate: float) -> list[Stage]:
+    def adam(groups: Sequence[Sequence[Tensor]], shares: Sequence[float]) -> torch.optim.Adam:
+        rated = [{"params": group, "lr": rate * share} for group, share in zip(groups, shares, strict=True)]
+        return torch.optim.Adam(rated, betas=options.betas, weight_decay=options.weight_decay, fused=True)
+
+    groups = network.parameters_by_depth
+    # A base's lower layers hold what is most general, so they change least.
+    shares = options.rates_by_depth if start.digest else [1.0] * len(groups)
+    stages = [Stage("tuning every layer", adam(groups, shares), triangle(peak_at=0.1, floor=1 / 20))]
+    if start.is_transfer and options.frozen_share:
+        # New words all start as the mean row. They find their places before their errors can upset the layers.
+        optimizer, schedule = adam(groups[-1:], [1 / 2]), triangle(peak_at=0.5, floor=1 / 32)
+        stages.insert(0, Stage("tuning the embedding", optimizer, schedule, until=options.frozen_share))
+    return stages
