@@ -1,0 +1,105 @@
+"""`writealike read`: what is understood from an archive, and what is left out and why."""
+
+import dataclasses
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from writealike.article import KINDS, Article, Block
+from writealike.cli.reading_options import read_sources, reading_options
+from writealike.errors import OptionError
+from writealike.read import LeftOut, ReadOptions
+from writealike.read.reading import counted
+
+_TITLE_WIDTH = 60
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one article a line, as JSON.")
+@click.option("--full", is_flag=True, help="Print the text of every article. A single article always is.")
+@click.option("--fold", is_flag=True, help="Show the text in lower case and without punctuation.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Save each article as Markdown, to edit and learn from.",
+)
+@reading_options
+def read(
+    sources: tuple[str, ...], as_json: bool, full: bool, fold: bool, output: Path | None, reading: ReadOptions
+) -> None:
+    """Show what is understood from an archive, and what is left out and why."""
+    result = read_sources(sources, reading)
+    articles = [_folded(article) for article in result.articles] if fold else result.articles
+    if output:
+        _save(articles, output)
+        click.echo(f"Saved {counted(len(articles), 'article')} in {output}", err=True)
+    if as_json:
+        for article in articles:
+            click.echo(json.dumps(article.to_dict(), ensure_ascii=False))
+        return
+    if full or (not output and (fold or len(articles) == 1)):
+        for article in articles:
+            click.echo(article.markdown())
+    click.echo("\n".join([*_taken(articles), *_left_out(result.left_out)]))
+
+
+def _folded(article: Article) -> Article:
+    from writealike.text.words import fold_text
+
+    title, subtitle = (fold_text(text or "") or None for text in (article.title, article.subtitle))
+    blocks = tuple(Block(block.kind, text) for block in article.blocks if (text := fold_text(block.text)))
+    return dataclasses.replace(article, title=title, subtitle=subtitle, blocks=blocks)
+
+
+def _save(articles: list[Article], folder: Path) -> None:
+    """These files are meant to be edited, so one that differs is never overwritten."""
+    from writealike.render.files import file_names
+    from writealike.render.markdown import to_markdown
+
+    contents = {
+        folder / name: to_markdown(article, front_matter=True).encode()
+        for name, article in zip(file_names(articles, ".md"), articles, strict=True)
+    }
+    try:
+        for path, content in contents.items():
+            if path.is_symlink() or (path.exists() and path.read_bytes() != content):
+                raise OptionError(f"{path} exists and would be overwritten; give -o a new folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, content in contents.items():
+            path.write_bytes(content)
+    except OSError as error:
+        raise OptionError(f"Cannot write in {folder}: {error.strerror}; give -o another folder") from error
+
+
+def _taken(articles: list[Article]) -> Iterator[str]:
+    for article in articles:
+        label = article.title or " ".join(block.text for block in article.blocks[:1]).replace("\n", " ")
+        label = label if len(label) <= _TITLE_WIDTH else label[: _TITLE_WIDTH - 1] + "…"
+        yield f"{article.date or '':10}  {article.words:7,} words  {label:{_TITLE_WIDTH}}  {article.source}"
+    kinds = Counter(block.kind for article in articles for block in article.blocks)
+    words = counted(sum(article.words for article in articles), "word")
+    yield f"\n{counted(len(articles), 'article')}, {words}: " + ", ".join(counted(kinds[kind], kind) for kind in KINDS)
+
+
+def _left_out(left_out: list[LeftOut]) -> Iterator[str]:
+    """Each post and unreadable file by name, and the rest summed up by reason."""
+    groups: defaultdict[tuple[str, str], list[LeftOut]] = defaultdict(list)
+    if left_out:
+        yield "\nLeft out"
+    for each in left_out:
+        if each.kind in ("part", "file"):
+            groups[each.kind, each.reason].append(each)
+        else:
+            yield f"  {each.source}{f' ({each.sample})' if each.sample else ''}: {each.reason}"
+    for (kind, reason), group in sorted(groups.items()):
+        if kind == "file":
+            yield f"  {reason}: {counted(len(group), 'file')}, such as {group[0].source}"
+        else:
+            words = counted(sum(each.words for each in group), "word")
+            yield f'  {reason}: {words} in {counted(len(group), "article")}, such as "{group[0].sample}"'

@@ -1,0 +1,146 @@
+"""The whole of reading: find the files, read each, choose the posts, and drop what repeats."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from writealike.article import Article
+from writealike.errors import ReadError
+from writealike.read.options import ReadOptions
+from writealike.read.post import NotWritingError, Post, UnreadableError
+from writealike.read.reading import LeftOut, Reading, counted
+from writealike.read.spacing import bare_words, one_line
+
+if TYPE_CHECKING:
+    from writealike.read.html.page import Page
+
+Source = str | os.PathLike[str]
+Sources = Source | Iterable[Source]
+Progress = Callable[[int, int], object]
+
+_DEFAULTS = ReadOptions()
+_SAMPLE_LENGTH = 80
+
+
+def read(sources: Sources, options: ReadOptions = _DEFAULTS, on_progress: Progress | None = None) -> Reading:
+    """The articles in files, folders, zips or "-", which is standard input, in the order of their sources.
+
+    `on_progress(done, total)` is called as the work goes on. Raises ReadError if nothing usable is found.
+    """
+    from writealike.read.repeats import cut_boilerplate, drop_copies
+    from writealike.read.selection import left_out, select
+
+    names = [os.fspath(each) for each in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
+    reading = Reading()
+    posts = _read_files(names, options, reading, on_progress)
+    for post in posts:
+        _settle_headline(post)
+    posts, copies = drop_copies(select(posts, options, reading))
+    reading.left_out += [left_out(post, "copy of another post") for post in copies]
+    cut_boilerplate(posts)
+    for post in posts:
+        reading.articles.append(_article(post, post.source))
+        reading.left_out += _parts_left_out(post)
+        reading.authors.update(post.authors)
+    if not reading.articles:
+        raise ReadError(_why_nothing(names, reading))
+    return reading
+
+
+def read_text(text: str, options: ReadOptions = _DEFAULTS) -> list[Article]:
+    """The articles in plain text that is already in memory. Blank text has none."""
+    from writealike.read.formats import text_posts
+
+    return [_article(post, None) for post in text_posts(text, "", options) if post.body.blocks]
+
+
+def _read_files(names: list[str], options: ReadOptions, reading: Reading, on_progress: Progress | None) -> list[Post]:
+    from writealike.read.files import Finder
+    from writealike.read.formats import read_file
+
+    found: list[Post | Page] = []
+    with closing(Finder()) as finder:
+        files = [file for name in names for file in finder.files(name)]
+        failures = finder.unreadable
+        for done, file in enumerate(files, 1):
+            try:
+                found += read_file(file, options)
+            except UnreadableError as error:
+                failures.append((file.source, error))
+            if on_progress:
+                on_progress(done, len(files))
+    for source, failure in failures:
+        reading.left_out.append(
+            LeftOut("file" if isinstance(failure, NotWritingError) else "unreadable", source, str(failure))
+        )
+    return _settle_pages(found)
+
+
+def _settle_pages(found: list[Post | Page]) -> list[Post]:
+    """Pages become posts last and together, as each shows what in the others is template."""
+    pages = [each for each in found if not isinstance(each, Post)]
+    if not pages:
+        return [each for each in found if isinstance(each, Post)]
+    from writealike.read.html.site import site_posts
+
+    posts = iter(site_posts(pages))
+    return [each if isinstance(each, Post) else next(posts) for each in found]
+
+
+def _settle_headline(post: Post) -> None:
+    """Tidies title and subtitle, and sees that the body does not open by saying them again."""
+    post.title, post.subtitle = one_line(post.title), one_line(post.subtitle)
+    if post.verbatim or not (post.title or post.subtitle):
+        return
+    blocks, headlines = post.body.blocks, {bare_words(post.title), bare_words(post.subtitle)}
+    if blocks and blocks[0].kind == "heading":
+        while len(blocks) > 1 and bare_words(blocks[0].text) in headlines:
+            del blocks[0]
+    # Many tools fill in an excerpt from the first words of the body. That is no subtitle.
+    if post.subtitle:
+        opening = bare_words(" ".join(block.text for block in blocks[:8])[: len(post.subtitle) * 2])
+        if opening.startswith(bare_words(post.subtitle)[:200]) or post.subtitle == post.title:
+            post.subtitle = None
+
+
+def _article(post: Post, source: str | None) -> Article:
+    blocks = tuple(post.body.blocks)
+    return Article(title=post.title, subtitle=post.subtitle, date=post.date, source=source, blocks=blocks)
+
+
+def _parts_left_out(post: Post) -> list[LeftOut]:
+    texts: defaultdict[str, list[str]] = defaultdict(list)
+    for reason, text in post.body.cuts:
+        texts[reason].append(text)
+    return [
+        LeftOut(
+            "part",
+            post.source,
+            reason,
+            one_line(parts[0][:_SAMPLE_LENGTH]) or "",
+            sum(len(part.split()) for part in parts),
+        )
+        for reason, parts in texts.items()
+    ]
+
+
+def _why_nothing(names: list[str], reading: Reading) -> str:
+    """One line on what the sources held."""
+    where = "standard input" if names == ["-"] else names[0] if len(names) == 1 else counted(len(names), "source")
+    unreadable = [each for each in reading.left_out if each.kind == "unreadable"]
+    unwanted = [each for each in reading.left_out if each.kind == "file"]
+    advice = "give text, Markdown, HTML or a publishing tool's export"
+    if tallies := reading.post_tallies():
+        remedy = "" if any(each.flag for each in reading.left_out) else "; give other posts, or other options"
+        return f"Nothing to learn from in {where}. It holds {'; '.join(tallies)}{remedy}"
+    if unreadable:
+        others = f" (and {counted(len(unreadable) - 1, 'more file')})" if len(unreadable) > 1 else ""
+        return f"Cannot read {unreadable[0].source}{others}: {unreadable[0].reason}"
+    if unwanted:
+        reasons = "; ".join(dict.fromkeys(each.reason for each in unwanted))
+        return f"No writing in {where}, only {counted(len(unwanted), 'file')} passed over ({reasons}); {advice}"
+    return f"Nothing to read in {where}: it is empty; {advice}"

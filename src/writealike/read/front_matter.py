@@ -1,0 +1,62 @@
+"""The YAML or TOML at the top of a static site's post."""
+
+import datetime
+import re
+from contextlib import suppress
+from typing import Any
+
+from writealike.read.dates import parse_date
+from writealike.read.fields import DATE, Fields
+from writealike.read.post import Status, UnreadableError
+
+_FRONT_MATTER = re.compile(
+    r"\s*(?P<fence>---|\+\+\+)[ \t]*\n(?P<fields>(?:.*\n)*?)(?:(?P=fence)|\.\.\.)[ \t]*(?:\n|\Z)"
+)
+_FIELD = re.compile(r"^[ \t]*[\"']?([\w -]+?)[\"']?[ \t]*[:=][ \t]*(.*?)[ \t]*$", re.MULTILINE)
+
+
+def split_front_matter(text: str) -> tuple[Fields, str]:
+    """The fields, and the text below them."""
+    found = _FRONT_MATTER.match(text)
+    # Prose between two rules is not front matter.
+    if not found or (found["fields"].strip() and not _FIELD.search(found["fields"])):
+        return Fields({}), text
+    return Fields(_parse(found["fields"], found["fence"])), text[found.end() :]
+
+
+def publication_status(fields: Fields) -> Status:
+    """Site generators hold back a post whose date is still to come."""
+    with suppress(ValueError):
+        tomorrow = datetime.date.today() + datetime.timedelta(1)  # It may be that already for the author.
+        if fields.status() is Status.PUBLISHED and parse_date(fields.text(DATE) or "") > tomorrow.isoformat():
+            return Status.SCHEDULED
+    return fields.status()
+
+
+def _parse(text: str, fence: str) -> dict[str, Any]:
+    try:
+        fields = _parse_toml(text) if fence == "+++" else _parse_yaml(text)
+    except RecursionError as error:
+        raise UnreadableError("its front matter nests too deep; simplify it") from error
+    except ValueError:
+        fields = None
+    if isinstance(fields, dict):
+        return fields
+    # "title: Rates: a history" is not YAML, but it is what people type.
+    return {name: value.strip("\"'") for name, value in _FIELD.findall(text)}
+
+
+def _parse_toml(text: str) -> object:
+    import tomllib
+
+    return tomllib.loads(text)
+
+
+def _parse_yaml(text: str) -> object:
+    import yaml
+
+    try:
+        # The base loader leaves every value as text, so that a post may be titled "No" or "1.10".
+        return yaml.load(text, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        raise ValueError(error) from error

@@ -1,0 +1,1 @@
+"""HTML to blocks, the step in which nearly every format ends."""

@@ -1,0 +1,123 @@
+"""What an element's tag, role, class and id say about it. These are the web's conventions, not one site's."""
+
+import re
+from functools import lru_cache
+
+NAVIGATION = "navigation"
+HEADER = "header"
+BYLINE = "byline"
+COMMENTS = "comments"
+FOOTNOTE = "footnote"
+CAPTION = "caption"
+CODE = "code"
+TABLE = "table"
+HIDDEN = "hidden"
+CONTROL = "button or form"
+SUBTITLE = "subtitle"
+_FOOTER = "footer"
+_SIDEBAR = "sidebar"
+_PROMOTION = "promotion"
+
+_TAGS = {
+    "nav": NAVIGATION,
+    "menu": NAVIGATION,
+    "header": HEADER,
+    "footer": _FOOTER,
+    "aside": _SIDEBAR,
+    "address": BYLINE,
+    "time": BYLINE,
+    "figcaption": CAPTION,
+    "caption": CAPTION,
+    "form": CONTROL,
+    "button": CONTROL,
+    "label": CONTROL,
+    "dialog": CONTROL,
+}
+_ROLES = {
+    "navigation": NAVIGATION,
+    "menu": NAVIGATION,
+    "search": NAVIGATION,
+    "banner": HEADER,
+    "contentinfo": _FOOTER,
+    "complementary": _SIDEBAR,
+    "button": CONTROL,
+    "dialog": CONTROL,
+    "alertdialog": CONTROL,
+    "comment": COMMENTS,
+    "tooltip": HIDDEN,
+    "doc-noteref": FOOTNOTE,
+    "doc-backlink": FOOTNOTE,
+    "doc-footnote": FOOTNOTE,
+    "doc-endnotes": FOOTNOTE,
+    "doc-pagebreak": HIDDEN,
+    "doc-subtitle": SUBTITLE,
+    "doc-toc": NAVIGATION,
+}
+# Words of a class or id, in order of precedence. A hyphen stands for any gap between two words.
+_NAMES = {
+    COMMENTS: """comments? commentlist commentbox comentarios? commentaires? kommentare? disqus respond
+        replies responses webmentions? pingbacks? trackbacks? discussion""",
+    HIDDEN: """sr-only screen-reader visually-?hidden offscreen preheader headerlink hash-link page-?num
+        editsection""",
+    FOOTNOTE: "footnotes? endnotes? noteref fnref fnanchor sidenote marginnote margin-toggle footnote-?ref",
+    CAPTION: "captions? captioned figcaption credits?",
+    SUBTITLE: "sub-?title subheadline standfirst dek",
+    CONTROL: "buttons? btn modal popup cookies? consent login signin toolbar",
+    NAVIGATION: """nav navbar navigation menu breadcrumbs? pagination pager paging toc table-?of-?contents
+        skip tags tagcloud labels categories cat-links (?:read|more)-(?:more|next|link)""",
+    _PROMOTION: """share sharing sharedaddy social related relatedposts recommended recommendations popular
+        trending subscribe subscription signup sign-up paywall promo cta ads? advert advertisement advertising
+        sponsor sponsored donate upsell ufi bookmark-card""",
+    _FOOTER: "footer foot copyright colophon disclaimer unsubscribe",
+    BYLINE: """byline dateline authors? bio meta metadata postmeta postmetadata date timestamp posted
+        post-info reading-time read-time""",
+    _SIDEBAR: "sidebar side-bar aside blogroll widget-area",
+    HEADER: "masthead banner (?:site|page|post|entry|article)-(?:header|title|description)",
+}
+_NAME_PATTERNS = {
+    reason: re.compile(rf"(?<![a-z])(?:{'|'.join(names.split())})(?![a-z])") for reason, names in _NAMES.items()
+}
+# These classes describe a state or a topic, as "has-sidebar" and "tag-cookies" do, and not the element.
+_DESCRIPTIVE = re.compile(
+    r"(?:has|no|not|is|with|without|show|hide|tag|category|topic|format|type|status|language)-(?!cloud|list|links)"
+    r"|.*(?:[:\[]|-(?:with|has|no|and)-)"
+)
+_BODY_NAME = re.compile(
+    r"(?<![a-z])(?:(?:entry|post|article|story|blog|e)-?(?:body|content|text)|markdown-body)(?![a-z-])"
+)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+
+Attributes = dict[str, str | None]
+
+
+def clutter_of(tag: str, attributes: Attributes) -> str | None:
+    """Why an element is probably not the author's prose, if there is a reason."""
+    if not attributes:
+        return _TAGS.get(tag)
+    if "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style") or ""):
+        return HIDDEN
+    # An id is often the slug of the author's own heading, which may be about anything.
+    name = attributes.get("id") or ""
+    if tag not in ("div", "ul", "ol", "table", "td") and name not in ("comments", "footnotes", "footer"):
+        name = ""
+    semantics = f"{attributes.get('itemprop') or ''} {attributes.get('epub:type') or ''}"
+    names = f"{attributes.get('class') or ''} {name} {semantics}"
+    return _ROLES.get(attributes.get("role") or "") or _named_clutter(names) or _TAGS.get(tag)
+
+
+def is_marked_body(attributes: Attributes) -> bool:
+    """Whether the page itself says that this element holds the text of the post."""
+    names = f"{attributes.get('class') or ''} {attributes.get('id') or ''} {attributes.get('itemprop') or ''}"
+    return bool(_BODY_NAME.search(_spell_out(names)))
+
+
+@lru_cache(maxsize=4096)
+def _named_clutter(names: str) -> str | None:
+    names = " ".join(name for name in _spell_out(names).split() if not _DESCRIPTIVE.match(name))
+    return next((reason for reason, pattern in _NAME_PATTERNS.items() if pattern.search(names)), None)
+
+
+@lru_cache(maxsize=4096)
+def _spell_out(names: str) -> str:
+    """Writes postMeta and post__meta as post-meta."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]+", "-", names).lower()

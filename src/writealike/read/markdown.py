@@ -1,0 +1,88 @@
+"""Markdown, MDX and the HTML of static sites: front matter over a body with template tags in it."""
+
+import html
+import re
+
+from writealike.read.dates import date_in_path, date_in_text
+from writealike.read.fields import Fields
+from writealike.read.front_matter import publication_status, split_front_matter
+from writealike.read.html.fragment import html_body
+from writealike.read.post import Body, Post
+
+_CODE_TAGS = "highlight|codeblock|comment|capture|mermaid|katex"
+# Code comes first, so that what looks like a tag inside it is left alone. No match may cross its own
+# opening mark, which keeps the time linear when marks are never closed.
+_TEMPLATING = re.compile(
+    rf"""
+    (?=[`~\\{{$^<:\[ie])
+    (?: (?P<literal> (?P<fence>(?<![`~])(?:```+|~~~+))[^`\n]*\n (?s:.*?) (?:(?P=fence)|\Z)
+          | \\. | ``[^\n]{{1,400}}?`` | `[^`\n]*` )
+      | (?P<code> \{{[%{{][-<% ]*(?P<tag>{_CODE_TAGS})\b (?s:.*?) (?:(?:end|/\ ?)(?P=tag)[->% ]*[%}}]\}} | \Z)
+          | ^\$\$ [^$]+ \$\$ )
+      | \{{% (?:[^%{{]|%(?!\}})|\{{(?!%))*+ %\}}                       # Liquid and Jinja tags
+      | \{{\{{ (?:[^{{}}]|\{{(?!\{{)|\}}(?!\}}))*+ \}}\}}   # variables, and shortcodes
+      | \{{: [^{{}}\n]* \}} | \{{/\* [^{{}}]* \*/\}}        # Kramdown attributes, MDX comments
+      | (?<![\w\]])\^\[ [^\[\]]* \] | \[\^ [^\[\]\s]+ \](?!:)           # footnote marks
+      | ^:{{3,}} .*                                                     # the fences of a callout
+      | ^import\ .*\bfrom\ ['"].* | ^import\ ['"].* | ^import\ \{{ [^{{}}]* \}}\ from\ .*
+      | ^export\ (?:const|default|function|let)\ .*(?:\n.+)*
+      | <[A-Z][a-z][\w.]* (?:\s(?:[^<>{{]|\{{[^{{}}]*\}}|\{{\{{[^{{}}]*\}}\}})*)? />   # components
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_COMPONENT = re.compile(r"^[ \t]*</?[A-Z][a-z][\w.]*(?:\s[^<>]*)?>[ \t]*$", re.MULTILINE)
+_HEADLINE = re.compile(r"\s*<h1\b")
+_ITALIC_LINE = re.compile(r"</h1>\s*<p><em>([^<]{1,300})</em></p>")
+
+
+def read_markdown(text: str, source: str, is_html: bool = False) -> Post:
+    fields, text = split_front_matter(text.replace("\r\n", "\n").replace("\r", "\n"))
+    markup = _without_templating(text) if is_html else _to_html(text)
+    post = fields.post(source, html_body(markup))
+    post.status = publication_status(fields)
+    if not post.title and post.body.blocks and _HEADLINE.match(markup):
+        _take_headline(post, markup, fields)
+    post.date = post.date or date_in_path(source)
+    return post
+
+
+def markdown_body(text: str) -> Body:
+    return html_body(_to_html(text))
+
+
+def _to_html(text: str) -> str:
+    from pyromark import Options, html
+
+    options = (
+        Options.ENABLE_TABLES
+        | Options.ENABLE_FOOTNOTES
+        | Options.ENABLE_STRIKETHROUGH
+        | Options.ENABLE_TASKLISTS
+        | Options.ENABLE_HEADING_ATTRIBUTES
+        | Options.ENABLE_GFM
+        | Options.ENABLE_WIKILINKS
+    )
+    return html(_COMPONENT.sub("", _without_templating(text)), options=options)
+
+
+def _without_templating(text: str) -> str:
+    def replace(found: re.Match[str]) -> str:
+        if found["code"]:
+            return f"<pre>{html.escape(' '.join(found['code'].split()))}</pre>"
+        # The renderer drops a footnote that nothing refers to, and would print a mark that has no footnote.
+        return found["literal"] or ""
+
+    return _TEMPLATING.sub(replace, text)
+
+
+def _take_headline(post: Post, markup: str, fields: Fields) -> None:
+    """An opening "# Title" is the title, and a line in italics under it the subtitle or the date."""
+    blocks = post.body.blocks
+    if blocks[0].kind == "heading":
+        post.title = blocks.pop(0).text
+    if len(blocks) > 1 and _ITALIC_LINE.match(markup, markup.find("</h1>")):
+        if date := date_in_text(blocks[0].text):
+            post.date = post.date or date
+            post.body.cuts.append(("byline", blocks.pop(0).text))
+        elif not post.subtitle:
+            post.subtitle = blocks.pop(0).text

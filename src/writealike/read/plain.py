@@ -1,0 +1,172 @@
+"""Plain text: tells wrapped prose from verse, and finds headings, lists and quotes by their looks."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from writealike.article import Block, Kind
+from writealike.read.post import Body, Post
+from writealike.read.spacing import tidy
+
+_SENTENCE_ENDS = ".!?…。！？।؟"
+_CLOSERS = "\"'”’»)]*_"
+_BULLET = re.compile(r"(?:[-*+•◦▪]|\d{1,2}[.)]) +(?=\S)")
+_SPEAKER = re.compile(r"(?:[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,3}:|[A-Z][A-Z '’-]{1,30}\.) *\n(?! *[-*•>\d])")
+_BLANK_LINES = re.compile(r"\n[^\S\n]*\n")
+_RULE = re.compile(r"[-=_*~#.·• ]+")
+# Editors and mail programs wrap between these widths.
+_NARROWEST_WRAP, _WIDEST_WRAP = 35, 135
+_LONGEST_HEADING = 80
+_SAMPLE = 200
+
+
+def read_plain(text: str, source: str) -> Post:
+    """A text as one post. Its first line is the title if it looks like a heading."""
+    blocks = plain_blocks(text)
+    title = blocks.pop(0).text if len(blocks) > 1 and blocks[0].kind == "heading" else None
+    return Post(source=source, title=title, body=Body(blocks=blocks))
+
+
+def read_lines(text: str, source: str) -> list[Post]:
+    """Each line as a short post."""
+    bodies = (Body(blocks=[Block("paragraph", line)]) for line in tidy(text).splitlines())
+    return [Post(source=source, body=body, verbatim=True) for body in bodies]
+
+
+def read_pretokenized(text: str, source: str) -> Post:
+    """Each line as a paragraph of tokens. Only ASCII white space parts them, as in KenLM."""
+    for space in "\t\r\v\f":
+        text = text.replace(space, " ")
+    while "  " in text:
+        text = text.replace("  ", " ")
+    blocks = [Block("paragraph", tokens) for line in text.split("\n") if (tokens := line.strip(" "))]
+    return Post(source=source, body=Body(blocks=blocks), verbatim=True)
+
+
+def plain_blocks(text: str) -> list[Block]:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    chunks = _BLANK_LINES.split(text.strip("\n"))
+    sample = [chunk.strip("\n") for chunk in chunks[:: len(chunks) // _SAMPLE + 1]]
+    if sum(bool(_SPEAKER.match(chunk)) for chunk in sample) * 2 > len(sample):
+        return [Block("paragraph", speech) for speech in map(tidy, chunks) if speech]
+
+    margin = min((_indent(chunk) for chunk in sample if chunk.strip()), default=0)
+    blocks: list[Block] = []
+    for chunk in chunks:
+        # One long line that opens with a letter is by far the commonest chunk, and is always a paragraph.
+        if len(chunk) > _LONGEST_HEADING and chunk[0].isalpha() and "\n" not in chunk:
+            blocks.append(Block("paragraph", tidy(chunk)))
+        else:
+            blocks += _chunk_blocks(chunk, margin, alone=len(chunks) == 1)
+    _mark_headings(blocks)
+    return blocks
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip(_CLOSERS).endswith(tuple(_SENTENCE_ENDS))
+
+
+def _indent(chunk: str) -> int:
+    """How far in the least indented line stands."""
+    lines = chunk.expandtabs(4).split("\n")
+    return min((len(line) - len(line.lstrip(" ")) for line in lines if line.strip()), default=0)
+
+
+def _chunk_blocks(chunk: str, margin: int, alone: bool) -> Iterator[Block]:
+    """The blocks of the lines between two blank ones."""
+    lines = tidy(chunk).splitlines()
+    if len(lines) > 1 and len(lines[0]) <= _LONGEST_HEADING and re.fullmatch(r"={3,}|-{3,}", lines[1]):
+        yield Block("heading", lines[0])
+        lines = lines[2:]
+    lines = [line for line in lines if not _RULE.fullmatch(line)]
+    for kind, group in _marked_groups(lines):
+        # A single indented line is only a paragraph that opens with an indent, unless it opens a quotation.
+        if kind == "paragraph" and (len(lines) > 1 or lines[0][0] in '"“') and _indent(chunk) >= margin + 2:
+            kind = "quote"
+        if kind == "item":
+            yield Block(kind, " ".join(group))
+        else:
+            yield from (Block(kind, text) for text in _paragraphs(group, alone))
+
+
+def _marked_groups(lines: list[str]) -> list[tuple[Kind, list[str]]]:
+    """Parts lines at bullets and at quote marks, and takes those marks off."""
+    groups: list[tuple[Kind, list[str]]] = []
+    for line in lines:
+        kind, above = groups[-1] if groups else (None, [])
+        if line.startswith(">"):
+            quoted = line.lstrip("> ")
+            if kind != "quote" or not quoted:
+                groups.append(("quote", []))
+            groups[-1][1].extend(filter(None, [quoted]))
+        # Wrapping can bring a dash or a number to the start of a line in the middle of a sentence.
+        elif (bullet := _BULLET.match(line)) and (kind != "paragraph" or not _runs_on(above[-1])):
+            groups.append(("item", [line[bullet.end() :]]))
+        elif kind == "paragraph" or (kind == "item" and (_runs_on(above[-1]) or line[0].islower())):
+            above.append(line)
+        else:
+            groups.append(("paragraph", [line]))
+    return [group for group in groups if group[1]]
+
+
+def _runs_on(line: str) -> bool:
+    return len(line) >= _NARROWEST_WRAP and not line.endswith(":") and not ends_sentence(line)
+
+
+def _paragraphs(lines: list[str], alone: bool) -> list[str]:
+    """Lines as wrapped prose, as verse, or as a paragraph each. `alone`: the text has no blank line."""
+    if len(lines) == 1:
+        return lines
+    width = max(map(len, lines))
+    if _SPEAKER.match(lines[0] + "\n") and not alone:
+        return ["\n".join(lines)]
+    if _is_wrapped(lines):
+        return _unwrap(lines, width)
+    is_verse = sum(line[-1] in ",;" for line in lines) * 6 >= len(lines)
+    if width > _WIDEST_WRAP or (alone and not is_verse):
+        return lines
+    return ["\n".join(lines)]
+
+
+def _is_wrapped(lines: list[str]) -> bool:
+    """Whether breaks fall in mid-sentence at the end of long lines, and not before a verse's capitals."""
+    breaks = list(pairwise(lines))
+    long = [(line, below) for line, below in breaks if len(line) >= _NARROWEST_WRAP]
+    if len(long) * 2 < len(breaks):
+        return False
+    lower = sum(not below.lstrip("\"'“‘(")[:1].isupper() and not ends_sentence(line) for line, below in long)
+    # Few verses are as long as a typewriter's line.
+    full = sum(60 <= len(line) <= _WIDEST_WRAP and not ends_sentence(line) for line, _ in long)
+    if lower * 4 >= len(breaks) or full * 2 >= len(breaks):
+        return True
+    return len(breaks) == 1 and 62 <= len(lines[0]) <= 80
+
+
+def _unwrap(lines: list[str], width: int) -> list[str]:
+    """Joins lines. One that ends a sentence with much room to spare also ends its paragraph."""
+    paragraphs = [[lines[0]]]
+    for line, below in pairwise(lines):
+        has_room = len(line) + len(below.partition(" ")[0]) < min(width, _WIDEST_WRAP) * 0.6
+        if has_room and not below[0].islower() and (ends_sentence(line) or len(paragraphs[-1]) == 1):
+            paragraphs.append([])
+        paragraphs[-1].append(below)
+    return [" ".join(paragraph) for paragraph in paragraphs]
+
+
+def _mark_headings(blocks: list[Block]) -> None:
+    """A short line without a stop is a heading if finished prose, or another heading, comes next."""
+    for index in range(len(blocks) - 2, -1, -1):
+        block = blocks[index]
+        if len(block.text) > _LONGEST_HEADING or block.kind != "paragraph" or "\n" in block.text:
+            continue
+        text, below = block.text, blocks[index + 1]
+        if text.isupper() and text[-1] not in ",;:!" and len(text) > 1:
+            is_heading = True
+        else:
+            is_title = text[0].isalnum() and not text[0].islower() and text.count(" ") < 12
+            has_stop = text[-1] in ",;:-—–" or ends_sentence(text)
+            opens_text = below.kind != "paragraph" or ends_sentence(below.text) or below.text[-1] == ":"
+            is_heading = is_title and not has_stop and opens_text
+        if is_heading:
+            blocks[index] = Block("heading", text)

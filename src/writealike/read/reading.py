@@ -1,0 +1,62 @@
+"""The result of reading: the articles, and an account of all that was left out."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal
+
+from writealike.article import Article
+
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    """An `unreadable` or unwanted `file`, a `post`, or all `part`s of one post that were cut for one reason.
+
+    `sample` is a post's title or the opening of a part, and `flag` the option that would take a post.
+    """
+
+    kind: Literal["unreadable", "file", "post", "part"]
+    source: str
+    reason: str
+    sample: str = ""
+    words: int = 0
+    flag: str | None = None
+
+
+@dataclass(slots=True)
+class Reading:
+    """`authors` counts articles by the names that the sources give. `warnings` are about what was taken."""
+
+    articles: list[Article] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    authors: Counter[str] = field(default_factory=Counter)
+    warnings: list[str] = field(default_factory=list)
+
+    def notes(self) -> list[str]:
+        """Short lines on what a user would want to know without asking."""
+        notes = [f"Skipped {each.source}: {each.reason}" for each in self.left_out if each.kind == "unreadable"]
+        if len(notes) > _MOST_NAMED:
+            rest = counted(len(notes) - _MOST_NAMED, "more file")
+            notes[_MOST_NAMED:] = [f"Skipped {rest}; `writealike read` lists them"]
+        notes += [f"Left out {tally}" for tally in self.post_tallies()]
+        if len(self.authors) > 1:
+            notes.append(f"Found {len(self.authors)} authors: {list_names(self.authors)}; choose one with --author")
+        return notes + self.warnings
+
+    def post_tallies(self) -> list[str]:
+        """For each reason, a phrase such as "2 posts: draft (--include-private takes them)"."""
+        counts = Counter((each.reason, each.flag) for each in self.left_out if each.kind == "post")
+        return [
+            f"{counted(count, 'post')}: {reason}" + (f" ({flag} takes {'them' if count > 1 else 'it'})" if flag else "")
+            for (reason, flag), count in counts.items()
+        ]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def list_names(counts: Counter[str]) -> str:
+    names = [f"{name} ({count:,})" for name, count in counts.most_common(_MOST_NAMED)]
+    return ", ".join(names + ["…"] * (len(counts) > _MOST_NAMED))
