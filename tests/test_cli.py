@@ -145,3 +145,27 @@ def test_a_mistake_gets_one_line_and_leaves_the_voice_whole(sample_file, tmp_pat
 
 def test_learning_flags_are_not_dropped_in_silence(sample_file):
     assert "learned already" in run("say", sample_file, "--order", 3, status=2).stderr
+
+
+def test_add_remove_and_blend(tmp_path):
+    (tmp_path / "tea.txt").write_text("we like tea\n" * 9)
+    (tmp_path / "gin.txt").write_text("we like gin\n")
+    for name in ("tea", "gin"):
+        run("learn", f"{name}.txt", "--lines", "-o", f"{name}.voice")
+
+    def gin(*voices):
+        return json.loads(run("next", *voices, "we like", "--json").stdout).get("gin", 0)
+
+    assert gin("tea.voice", "gin.voice", "--share", "0.7,0.3") == pytest.approx(0.3)
+    run("add", "tea.voice", "gin.txt", "--lines")
+    assert gin("tea.voice") == pytest.approx(0.1)
+    run("remove", "tea.voice", "gin.txt")
+    assert b"gin" not in (tmp_path / "tea.voice").read_bytes()
+
+
+def test_a_markdown_draft_is_kept_to_the_letter(sample_file, tmp_path):
+    draft = "---\ntitle: Mine\ndraft: true\n---\n\nA *first* [link][a].\n\n```\ncode\n```\n\nAnd then Mrs Thrupp"
+    (tmp_path / "draft.md").write_text(draft + "\n\n[a]: https://example.com\n")
+    written = run("write", sample_file, "--continue", "draft.md", "--words", 200, "--seed", 0).stdout
+    assert re.match(re.escape(draft) + r"[ ,].+\n\n\[a\]: https://example.com\n\n\S", written)
+    assert len(written.split()) > 180

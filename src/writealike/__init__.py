@@ -5,6 +5,7 @@
 """
 
 from writealike.article import Article, Block
+from writealike.blends import Blend, blend
 from writealike.errors import (
     CannotWriteError,
     EngineError,
@@ -12,12 +13,14 @@ from writealike.errors import (
     ReadError,
     TooLittleTextError,
     VoiceFileError,
+    WouldDropEnginesError,
     WritealikeError,
 )
 from writealike.voice import Voice, learn, learn_text, load
 
 __all__ = [
     "Article",
+    "Blend",
     "Block",
     "CannotWriteError",
     "EngineError",
@@ -26,7 +29,9 @@ __all__ = [
     "TooLittleTextError",
     "Voice",
     "VoiceFileError",
+    "WouldDropEnginesError",
     "WritealikeError",
+    "blend",
     "learn",
     "learn_text",
     "load",

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from writealike.article import Article
+from writealike.engines.blending import Shares
 from writealike.engines.markov import MarkovEngine
 from writealike.errors import OptionError
 from writealike.shelf import Shelf
@@ -37,12 +38,18 @@ class Settings:
 
 class Archive:
     def __init__(
-        self, articles: Callable[[], Sequence[Article]], settings: Settings, shelf: Shelf | None = None
+        self,
+        articles: Callable[[], Sequence[Article]],
+        settings: Settings,
+        shelf: Shelf | None = None,
+        shares: Shares | None = None,
     ) -> None:
         """`articles` is a function, so that a saved voice can say a sentence without reading them."""
         self._read_articles = articles
         self.settings = settings
         self.shelf = shelf or Shelf()
+        self.shares = shares
+        """Set where the articles are those of several voices, blended."""
 
     def of(self, articles: Sequence[Article]) -> Archive:
         """Other articles, learned in the same way."""
@@ -62,10 +69,10 @@ class Archive:
 
     @cached_property
     def markov(self) -> MarkovEngine:
-        return MarkovEngine(self.corpus, self.settings.splitting, self.settings.order, self.shelf)
+        return MarkovEngine(self.corpus, self.settings.splitting, self.settings.order + 1, self.shares, self.shelf)
 
     @cached_property
     def ngram(self) -> NgramEngine:
         from writealike.engines.ngram import NgramEngine
 
-        return NgramEngine(self.corpus, self.settings.splitting, self.settings.ngram_order)
+        return NgramEngine(self.corpus, self.settings.splitting, self.settings.ngram_order, self.shares)

@@ -27,3 +27,14 @@ class TooLittleTextError(WritealikeError):
 
 class CannotWriteError(WritealikeError):
     """The request cannot be met without breaking a rule."""
+
+
+class WouldDropEnginesError(WritealikeError):
+    """Removing these articles would cost a tuned engine, and that was not agreed to."""
+
+    def __init__(self, engines: list[str]) -> None:
+        super().__init__(
+            f"The {' and the '.join(engines)} engine learned from these articles, and would be dropped with them. "
+            "To agree, add --yes (in Python, drop_engines=True)."
+        )
+        self.engines = engines

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from writealike.archive import Archive, Settings
 from writealike.article import Article, Block
-from writealike.engines.tables import PROSE
+from writealike.engines.count_engine import PROSE
 from writealike.errors import ReadError
 from writealike.read import Reading, ReadOptions, Source, read, tidy
 from writealike.text.corpus import Splitting
@@ -23,13 +23,28 @@ def gather(material: Material, options: ReadOptions) -> tuple[list[Article], lis
     """The articles in paths, Articles or a Reading, and notes on what was left out."""
     if isinstance(material, Reading):
         return list(material.articles), material.notes()
-    items = [material] if isinstance(material, str | os.PathLike | Article) else list(material)
+    items = listed(material)
     articles = [tidied for item in items if isinstance(item, Article) and (tidied := _tidied(item)).blocks]
     paths = [item for item in items if not isinstance(item, Article)]
     if not paths:
         return articles, []
     reading = read(paths, options)
     return [*reading.articles, *articles], reading.notes()
+
+
+def listed(material: Material) -> list[Source | Article]:
+    if isinstance(material, Reading):
+        return list(material.articles)
+    return [material] if isinstance(material, str | os.PathLike | Article) else list(material)
+
+
+def read_draft(draft: Source | Article) -> Article:
+    articles = (
+        [_tidied(draft)] if isinstance(draft, Article) else read(draft, ReadOptions(include_private=True)).articles
+    )
+    if len(articles) != 1 or not any(articles[0].parts()):
+        raise ReadError(f"--continue takes one draft with some text, and this has {len(articles)}. Give a single file.")
+    return articles[0]
 
 
 def _tidied(article: Article) -> Article:

@@ -78,7 +78,7 @@ def test_loops():
 @given(st.integers(1, 30), st.integers(0, 100), st.integers(0, 40))
 def test_the_guard_refuses_just_the_runs_past_its_limit(limit, first, cut):
     archive = hash_words(" ".join(f"w{n}" for n in range(200)))
-    guard = CopyGuard([CopyIndex.of(archive, min(HEAD, limit + 1))], limit)
+    guard = CopyGuard(CopyIndex.of(archive, min(HEAD, limit + 1)), limit)
     run, other = archive[first : first + limit + 1], hash_words("quite other words")
     cut = min(cut, limit)
     assert guard.copies(np.append(other, run[:cut]), run[cut:], other)
@@ -93,4 +93,4 @@ def test_the_guard_refuses_just_the_runs_past_its_limit(limit, first, cut):
 def test_a_sentence_alone_may_share_seven_tenths(copied, new, refused):
     archive = hash_words(" ".join(f"w{n}" for n in range(50)))
     words = np.append(archive[:copied], hash_words("x y z")[:new])
-    assert CopyGuard([CopyIndex.of(archive)], 10).copies_alone(words) == refused
+    assert CopyGuard(CopyIndex.of(archive), 10).copies_alone(words) == refused

@@ -5,8 +5,8 @@ import pytest
 
 from writealike import OptionError
 from writealike.archive import Archive, Settings
-from writealike.write.samplers import sampler_for
 from writealike.write.sampling import Sampling, reshape
+from writealike.write.table.samplers import sampler_for
 
 
 @pytest.mark.parametrize(

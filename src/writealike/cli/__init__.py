@@ -10,7 +10,22 @@ import click
 from writealike.errors import WritealikeError
 
 # In the order that a new user meets them. Each lives in the module of its name, imported only when it is run.
-_COMMANDS = ("demo", "read", "learn", "tune", "write", "say", "next", "check", "score", "compare", "info", "export")
+_COMMANDS = (
+    "demo",
+    "read",
+    "learn",
+    "tune",
+    "write",
+    "say",
+    "next",
+    "check",
+    "score",
+    "compare",
+    "info",
+    "add",
+    "remove",
+    "export",
+)
 
 
 class _Commands(click.Group):

@@ -8,7 +8,10 @@ import click
 
 from writealike import Article
 from writealike.cli.output import counted, note
+from writealike.learning import read_draft
+from writealike.read.files import decode
 from writealike.render.files import file_names
+from writealike.render.markdown import after_source
 from writealike.store import write_text
 
 FORMATS = {"markdown": ".md", "html": ".html", "text": ".txt", "json": ".json"}
@@ -21,37 +24,48 @@ def choose_format(form: str | None, output: str | None) -> str:
     return form or _BY_SUFFIX.get(Path(output or "").suffix.lower(), "markdown")
 
 
-def render(articles: Sequence[Article], form: str) -> str:
-    if form == "html":
-        from writealike.render.html import to_page
+class Layout:
+    """A format, and the draft that the articles continue, if any."""
 
-        return to_page(*articles)
-    if form == "json":
-        return "".join(json.dumps(article.to_dict(), ensure_ascii=False) + "\n" for article in articles)
-    if form == "text":
-        return "\n\n\n".join(article.text() for article in articles)
-    return "\n---\n\n".join(article.markdown() for article in articles)
+    def __init__(self, form: str, draft: str | None) -> None:
+        self.form = form
+        self.draft = read_draft(draft) if draft else None
+        is_text = draft and Path(draft).suffix.lower() in (".md", ".markdown", ".mdx", ".txt")
+        self._source = decode(Path(draft).read_bytes()) if draft and is_text else None
+
+    def render(self, articles: Sequence[Article]) -> str:
+        if self.form == "html":
+            from writealike.render.html import to_page
+
+            return to_page(*articles)
+        if self.form == "json":
+            return "".join(json.dumps(article.to_dict(), ensure_ascii=False) + "\n" for article in articles)
+        if self.form == "text":
+            return "\n\n\n".join(article.text() for article in articles)
+        if self.draft and self._source:
+            return "\n---\n\n".join(after_source(self._source, self.draft, article) for article in articles)
+        return "\n---\n\n".join(article.markdown() for article in articles)
 
 
-def put_articles(articles: Sequence[Article], form: str, output: str | None) -> None:
+def put_articles(articles: Sequence[Article], layout: Layout, output: str | None) -> None:
     if output in (None, "-"):
-        click.echo(render(articles, form), nl=False)
+        click.echo(layout.render(articles), nl=False)
         return
     path = Path(output)
     if path.is_dir() or output.endswith(("/", "\\")) or (len(articles) > 1 and path.suffix.lower() not in _BY_SUFFIX):
-        _fill_folder(path, _files(articles, form))
+        _fill_folder(path, _files(articles, layout))
     else:
-        write_text(path, [render(articles, form)])
+        write_text(path, [layout.render(articles)])
     note(f"Wrote {counted(len(articles), 'article')} to {path}")
 
 
-def _files(articles: Sequence[Article], form: str) -> dict[str, str]:
-    if form == "html":
+def _files(articles: Sequence[Article], layout: Layout) -> dict[str, str]:
+    if layout.form == "html":
         from writealike.render.html import to_site
 
         return to_site(articles)
-    names = file_names(articles, FORMATS[form])
-    return {name: render([article], form) for name, article in zip(names, articles, strict=True)}
+    names = file_names(articles, FORMATS[layout.form])
+    return {name: layout.render([article]) for name, article in zip(names, articles, strict=True)}
 
 
 def _fill_folder(folder: Path, files: dict[str, str]) -> None:
@@ -68,12 +82,12 @@ def _fill_folder(folder: Path, files: dict[str, str]) -> None:
 class Stream:
     """Prints an article as it grows."""
 
-    def __init__(self, form: str) -> None:
-        self._form = form
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
         self._shown = ""
 
     def show(self, article: Article) -> None:
-        text = render([article], self._form).rstrip()
+        text = self._layout.render([article]).rstrip()
         if self._shown.startswith(text):
             return
         if not text.startswith(self._shown):

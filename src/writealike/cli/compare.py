@@ -43,7 +43,7 @@ def _remarks(comparison: Comparison) -> list[str]:
     return [
         comparison.basis,
         "Fewer bits per byte is better; markov has no such figure, only the share of the text that it could have "
-        "written. In style, the author's typical passage is 1.00, and 19 in 20 are within "
+        "written. In style, the author's typical passage is 1.00, and their own variation reaches "
         f"{comparison.style_limit:.2f}. The shuffled row shows that style cannot see nonsense.",
         *(f"{name}: {row.problem}" for name, row in comparison.engines.items() if row.problem),
         comparison.verdict,

@@ -28,9 +28,19 @@ def _max_copy(context: click.Context, parameter: click.Parameter, value: str) ->
     return int(value)
 
 
+def _shares(context: click.Context, parameter: click.Parameter, value: str | None) -> list[float] | None:
+    try:
+        return None if value is None else [float(number) for number in value.split(",")]
+    except ValueError:
+        raise click.BadParameter("give a number for each voice, as in 0.7,0.3.") from None
+
+
 voice_argument = click.argument("voice_path", metavar="VOICE")
 sources_argument = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-voice_or_sources_argument = click.argument("sources", metavar="VOICE|SOURCE...", nargs=-1, required=True)
+voice_or_sources_argument = together(
+    click.argument("sources", metavar="VOICE...|SOURCE...", nargs=-1, required=True),
+    click.option("--share", metavar="A,B", callback=_shares, help="Each blended voice's share.  [default: equal]"),
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 engine_option = click.option(
     "--engine", type=click.Choice([*COUNT_ENGINES, *NEURAL_ENGINES], case_sensitive=False), help="Which engine to use."

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from writealike import Voice
+from writealike.imitator import Imitator
 
 
 def note(text: str) -> None:
@@ -21,7 +21,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def settle_engine_and_seed(voice: Voice, options: dict[str, Any]) -> str:
+def settle_engine_and_seed(voice: Imitator, options: dict[str, Any]) -> str:
     """Fills in the two options that a run needs in order to be repeated, and returns a note that names them."""
     options["engine"] = options["engine"] or voice.default_engine()
     if options["seed"] is None:

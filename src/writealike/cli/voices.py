@@ -9,6 +9,7 @@ import click
 
 import writealike
 from writealike.cli.reading_options import read_sources
+from writealike.imitator import Imitator
 from writealike.read import ReadOptions
 from writealike.store import is_voice
 
@@ -22,18 +23,23 @@ def take_learning_options(options: dict[str, Any]) -> dict[str, Any]:
 
 def learn_sources(sources: Sequence[str], reading: ReadOptions, learning: dict[str, Any]) -> writealike.Voice:
     if voice := next((source for source in sources if is_voice(Path(source))), None):
-        raise click.UsageError(f"{voice} is a voice, not an archive. Give one voice alone, or only sources.")
+        raise click.UsageError(f"{voice} is a voice, not an archive. Give only voices, or only sources.")
     return writealike.learn(read_sources(sources, reading), pretokenized=reading.pretokenized, **learning)
 
 
-def open_voice(sources: Sequence[str], reading: ReadOptions, options: dict[str, Any]) -> writealike.Voice:
-    learning = take_learning_options(options)
-    path = Path(sources[0])
-    if len(sources) > 1 or not (is_voice(path) or (path.suffix == ".voice" and not path.exists())):
+def open_voice(sources: Sequence[str], reading: ReadOptions, options: dict[str, Any]) -> Imitator:
+    """Takes the flags that it uses out of `options`."""
+    learning, share = take_learning_options(options), options.pop("share")
+    if not all(is_voice(path) or (path.suffix == ".voice" and not path.exists()) for path in map(Path, sources)):
+        if share:
+            raise click.UsageError("--share blends saved voices. Run `writealike learn` on each source first.")
         return learn_sources(sources, reading, learning)
     if learning or reading != ReadOptions():
-        raise click.UsageError(f"{path} is learned already. Give the reading and learning flags to `writealike learn`.")
-    return writealike.load(path)
+        raise click.UsageError(
+            f"{sources[0]} is learned already. Give reading and learning flags to `writealike learn`."
+        )
+    voices = [writealike.load(source) for source in sources]
+    return writealike.blend(voices, share) if share or len(voices) > 1 else voices[0]
 
 
 def for_voice(reading: ReadOptions, voice: writealike.Voice) -> ReadOptions:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from writealike.cli.article_output import FORMATS, Stream, choose_format, put_articles
+from writealike.cli.article_output import FORMATS, Layout, Stream, choose_format, put_articles
 from writealike.cli.options import control_options, engine_option, learning_options, voice_or_sources_argument
 from writealike.cli.output import note, settle_engine_and_seed
 from writealike.cli.reading_options import reading_options
@@ -17,6 +17,9 @@ from writealike.read import ReadOptions
 @voice_or_sources_argument
 @click.option("--title", help="Write under this title.")
 @click.option("--start", metavar="WORDS", help="Open the body with these words.")
+@click.option("--about", metavar="WORDS", help="Keep to this subject.")
+@click.option("--heading", multiple=True, metavar="TEXT", help="Give the outline, one section a flag.")
+@click.option("--continue", "draft", metavar="DRAFT.md", help="Keep this draft as it is, and finish it.")
 @click.option("--words", type=int, metavar="N", help="The body's length.  [default: the author's median, to 1,000]")
 @click.option("--format", "form", type=click.Choice(list(FORMATS)), help="[default: by -o's suffix, or markdown]")
 @click.option("-n", type=click.IntRange(1, 10_000), default=1, metavar="N", help="How many articles.")
@@ -26,7 +29,13 @@ from writealike.read import ReadOptions
 @learning_options
 @reading_options
 def write(
-    sources: tuple[str, ...], form: str | None, n: int, output: str | None, reading: ReadOptions, **options: Any
+    sources: tuple[str, ...],
+    form: str | None,
+    n: int,
+    output: str | None,
+    draft: str | None,
+    reading: ReadOptions,
+    **options: Any,
 ) -> None:
     """Write a whole article."""
     form = choose_format(form, output)
@@ -34,13 +43,15 @@ def write(
         raise click.UsageError(f"-o {output} is what the voice comes from. Choose another path.")
     voice = open_voice(sources, reading, options)
     run = settle_engine_and_seed(voice, options)
+    layout = Layout(form, draft)
+    options["continue_"] = layout.draft
     if n == 1 and not output and form in ("markdown", "text") and sys.stdout.isatty():
-        stream = Stream(form)
+        stream = Stream(layout)
         stream.show(voice.write(on_progress=stream.show, **options))
         click.echo()
     else:
         seeds = [options.pop("seed")]
         more_seeds = random.Random(seeds[0])
         seeds += [more_seeds.getrandbits(63) for _ in range(n - 1)]
-        put_articles([voice.write(seed=seed, **options) for seed in seeds], form, output)
+        put_articles([voice.write(seed=seed, **options) for seed in seeds], layout, output)
     note(run)

@@ -88,17 +88,3 @@ class KneserNeyTable(Table):
             states = ngrams.of_length(length)
             chances[states] *= chances.take(ngrams.suffix[states])
         return chances
-
-    def probabilities(self, state: int) -> tuple[Ids, NDArray[np.float64]]:
-        """Every known token and its chance. The unknown token's sliver is shared out among them."""
-        ngrams, smoothing = self.ngrams, self.smoothing
-        states = [state]
-        while states[-1] != ROOT:
-            states.append(int(ngrams.suffix[states[-1]]))
-        dense = np.zeros(len(self.corpus.hashes))
-        for context in reversed(states):
-            row = ngrams.row(context)
-            dense *= smoothing.backoff[context]
-            dense[ngrams.token[row]] = smoothing.probability[row]
-        tokens = np.flatnonzero(dense).astype(np.int32)
-        return tokens, dense[tokens] / dense.sum()

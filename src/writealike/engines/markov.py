@@ -3,23 +3,16 @@
 from collections.abc import Sequence
 
 from writealike.article import Article
+from writealike.engines.count_engine import CountEngine
 from writealike.engines.lookup import look_up
 from writealike.engines.protocol import Score
-from writealike.engines.tables import PROSE, CountEngine, Table
-from writealike.shelf import Shelf
-from writealike.text.corpus import Corpus, Parts, Splitting
+from writealike.engines.tables import Table
+from writealike.text.corpus import Corpus
 
 
 class MarkovEngine(CountEngine):
     name = "markov"
-
-    def __init__(self, corpus: Corpus, splitting: Splitting, order: int, shelf: Shelf | None = None) -> None:
-        super().__init__(splitting)
-        self.corpus = corpus
-        self.prose = Table(corpus, corpus.has_role(PROSE), order + 1, shelf or Shelf())
-
-    def count(self, parts: Parts) -> Table:
-        return Table(self.corpus, parts, self.prose.order, Shelf())
+    kind = Table
 
     def score(self, articles: Sequence[Article]) -> Score:
         """Coverage only: without smoothing, one unseen transition makes the cost of a text infinite."""

@@ -6,35 +6,36 @@ from functools import cached_property
 import numpy as np
 
 from writealike.article import Article
+from writealike.engines.blending import Shares
+from writealike.engines.count_engine import CountEngine
 from writealike.engines.kneser_ney import KneserNeyTable
 from writealike.engines.lookup import look_up
 from writealike.engines.protocol import Score, size_in_bytes
 from writealike.engines.spelling import Speller
 from writealike.engines.structure import structure_bits
-from writealike.engines.tables import PROSE, CountEngine
-from writealike.shelf import Shelf
-from writealike.text.corpus import Corpus, Parts, Splitting
+from writealike.text.corpus import Corpus, Splitting
 from writealike.text.punctuation import Joints, abbreviations, cut, cut_corpus
 from writealike.text.tokens import START
 
 
 class NgramEngine(CountEngine):
     name = "ngram"
-    prose: KneserNeyTable
+    kind = KneserNeyTable
 
-    def __init__(self, corpus: Corpus, splitting: Splitting, order: int) -> None:
-        super().__init__(splitting)
+    def __init__(self, corpus: Corpus, splitting: Splitting, order: int, shares: Shares | None) -> None:
+        self.splitting = splitting
         self._abbreviations = frozenset() if splitting.pretokenized else abbreviations(corpus)
-        self.corpus = self._cut(corpus)
+        super().__init__(self._cut(corpus), splitting, order, shares)
         self.joints = None if splitting.pretokenized else Joints.of(self.corpus)
-        self._order = order
-        self.prose = self.count(corpus.has_role(PROSE))
+
+    @property
+    def model(self) -> KneserNeyTable:
+        """The table of a single voice. A blend only writes."""
+        assert isinstance(self.prose, KneserNeyTable)
+        return self.prose
 
     def _cut(self, corpus: Corpus) -> Corpus:
         return corpus if self.splitting.pretokenized else cut_corpus(corpus, self._abbreviations)
-
-    def count(self, parts: Parts) -> KneserNeyTable:
-        return KneserNeyTable(self.corpus, parts, self._order, Shelf())
 
     def tokens(self, text: str) -> list[str]:
         words = super().tokens(text)
@@ -50,7 +51,7 @@ class NgramEngine(CountEngine):
         text = self._cut(Corpus.of(articles, self.splitting))
         ngrams = self.prose.ngrams
         found = look_up(self.prose, text)
-        probabilities = found.probabilities(ngrams, self.prose.smoothing)
+        probabilities = found.probabilities(ngrams, self.model.smoothing)
         bits = -float(np.log2(probabilities).sum())
         perplexity = 2 ** (bits / len(probabilities))
 
@@ -61,7 +62,7 @@ class NgramEngine(CountEngine):
             spelling = self._speller.bits(text.vocabulary[ids].tolist()) - np.log2(ngrams.known.sum())
             bits += float(spelling @ times)
         known = ~found.unknown
-        uniform = self.prose.unknown_probabilities.take(found.states[known])
+        uniform = self.model.unknown_probabilities.take(found.states[known])
         bits -= float(np.log2(1 - uniform / probabilities[known]).sum())
         bits += structure_bits(self.corpus, text)
         unknown_rate = float(found.unknown.mean())

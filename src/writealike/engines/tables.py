@@ -2,26 +2,17 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.article import Role
-from writealike.engines.ngrams import END_NODE, Ngrams
-from writealike.engines.protocol import Prediction
+from writealike.engines.ngrams import END_NODE, ROOT, Ngrams
 from writealike.shelf import Shelf
-from writealike.text.corpus import Corpus, Ids, Parts, Splitting
-from writealike.text.punctuation import Joints
-from writealike.text.tokens import START, bare
-from writealike.text.words import fold_text
-
-PROSE = frozenset({"paragraph", "item", "subtitle"})
-"""The roles that make the author's running text. Quotes are other people's words, and stay out of it."""
-
-_HEADLINE_SOURCES = {role: [frozenset({role}), frozenset({"title", "heading"})] for role in ("title", "heading")}
+from writealike.text.corpus import Corpus, Ids, Parts
+from writealike.text.tokens import END, START
 
 
 @dataclass(frozen=True)
@@ -48,6 +39,23 @@ class Smoothing:
     probability: NDArray[np.float32]  # [nodes]; at the root, an unknown token's
     backoff: NDArray[np.float32]  # [states]
 
+    @classmethod
+    def interpolated(cls, ngrams: Ngrams, own: NDArray[Any], backoff: NDArray[Any]) -> Smoothing:
+        """The inverse of `own`. Below the unigrams lies a uniform choice among known tokens and one unknown."""
+        probability = own.astype(np.float32)
+        probability[ROOT] = backoff[ROOT] / ngrams.known.sum()
+        probability[ngrams.of_length(1)] += probability[ROOT] * (ngrams.count[ngrams.of_length(1)] > 0)
+        for length in range(2, ngrams.order + 1):
+            nodes = ngrams.of_length(length)
+            probability[nodes] += backoff.take(ngrams.parents(length)) * probability.take(ngrams.suffix[nodes])
+        return cls(probability, backoff.astype(np.float32))
+
+    def own(self, ngrams: Ngrams) -> NDArray[np.float32]:
+        """The part of each n-gram's probability that does not come from backing off."""
+        own = self.probability - self.backoff.take(ngrams.parents()) * self.probability.take(ngrams.suffix)
+        own[ngrams.of_length(1)] = self.probability[ngrams.of_length(1)] - self.probability[ROOT]
+        return own.clip(0)
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -57,12 +65,22 @@ class Table:
     parts: Parts
     order: int
     shelf: Shelf
+    backward: bool = False
 
     @property
     def ngrams(self) -> Ngrams:
-        return self.shelf.get(
-            "ngrams", Ngrams, lambda: Ngrams.of(self.corpus.select(self.parts), len(self.corpus.hashes), self.order)
-        )
+        return self.shelf.get("ngrams", Ngrams, self._count)
+
+    def _count(self) -> Ngrams:
+        tokens = self.corpus.select(self.parts)
+        if self.backward:
+            tokens = np.where(tokens > START, tokens, START + END - tokens)[::-1].copy()
+        return Ngrams.of(tokens, len(self.corpus.hashes), self.order)
+
+    @cached_property
+    def reversed(self) -> Self:
+        """The same sentences read from the end, which tells what may come before a word."""
+        return replace(self, shelf=Shelf(), backward=True)
 
     @property
     def tickets(self) -> Tickets:
@@ -72,70 +90,20 @@ class Table:
     def smoothing(self) -> Smoothing | None:
         return None
 
+    @property
+    def weights(self) -> NDArray[Any] | None:
+        """For an unsmoothed table whose rows are not in proportion to the counts, what they are in proportion to."""
+        return None
+
     def probabilities(self, state: int) -> tuple[Ids, NDArray[np.float64]]:
-        """The tokens that may follow a state, and their chances."""
-        row = self.ngrams.row(state)
-        counts = self.ngrams.count[row]
-        return self.ngrams.token[row][counts > 0], counts[counts > 0] / counts.sum()
-
-
-class CountEngine(ABC):
-    name: str
-    corpus: Corpus
-    prose: Table
-    joints: Joints | None = None
-    """Set where tokens are finer than words, and some cannot stand together."""
-
-    def __init__(self, splitting: Splitting) -> None:
-        self.splitting = splitting
-        self._tables: dict[frozenset[str], Table] = {}
-
-    @abstractmethod
-    def count(self, parts: Parts) -> Table:
-        """A table like `prose`, of other parts."""
-
-    def tokens(self, text: str) -> list[str]:
-        return self.splitting.tokens(text)
-
-    def tables(self, role: Role) -> Iterator[Table]:
-        """The tables that can write a role, best first. The later ones serve where the first is too small."""
-        for roles in _HEADLINE_SOURCES.get(role, [] if role == "paragraph" else [frozenset({role})]):
-            if roles not in self._tables and (parts := self.corpus.has_role(roles)).any():
-                # Headlines are so few that more than a word of context only gives them back, and less is noise.
-                headlines = role in _HEADLINE_SOURCES
-                self._tables[roles] = Table(self.corpus, parts, 2, Shelf()) if headlines else self.count(parts)
-            if roles in self._tables:
-                yield self._tables[roles]
-        if role not in _HEADLINE_SOURCES:
-            yield self.prose
-
-    def encode(self, text: str, at_start: bool) -> Ids:
-        """Ids for typed text, -1 where unknown. A word that the author only spells another way still counts."""
-        text = fold_text(text) if self.splitting.fold else text.strip()
-        ids = [self._nearest(token) for token in self.tokens(text)] if text else []
-        return np.array([START] * at_start + ids, np.int32)
-
-    def _nearest(self, token: str) -> int:
-        spellings = [token]
-        if not self.splitting.pretokenized:
-            words = (token, token.replace("'", "’"), token.replace("’", "'"))
-            spellings = [case for word in words for case in (word, word.lower(), word.capitalize(), "\n" + word)]
-        known = self.prose.ngrams.known
-        return next((int(id_) for id_ in self.corpus.ids_of(spellings) if id_ >= 0 and known[id_]), -1)
-
-    def next(self, words: str, at_start: bool) -> Prediction:
-        state = self.prose.ngrams.state_of(self.encode(words, at_start or not words.strip()))
-        tokens, probabilities = self.prose.probabilities(state)
-        candidates: dict[str, float] = {}
-        for token, probability in zip(self.corpus.vocabulary[tokens], probabilities.tolist(), strict=True):
-            word = bare(token)
-            candidates[word] = candidates.get(word, 0.0) + probability
-        return Prediction(candidates.items(), context=self._words_in(state))
-
-    def _words_in(self, state: int) -> int:
-        ngrams = self.prose.ngrams
-        words = 0
-        while state:
-            words += bool(self.corpus.hashes[ngrams.token[state]])
-            state = int(np.searchsorted(ngrams.first_child, np.int32(state), side="right")) - 1
-        return words
+        """The tokens that may follow a state, and their chances. An unknown token's sliver is shared among them."""
+        ngrams, dense = self.ngrams, np.zeros(len(self.corpus.hashes))
+        states = [state]
+        while self.smoothing and states[-1] != ROOT:
+            states.append(int(ngrams.suffix[states[-1]]))
+        own = self.smoothing.probability if self.smoothing else ngrams.count if self.weights is None else self.weights
+        for context in reversed(states):
+            dense *= self.smoothing.backoff[context] if self.smoothing else 0
+            dense[ngrams.token[ngrams.row(context)]] = own[ngrams.row(context)]
+        tokens = np.flatnonzero(dense).astype(np.int32)
+        return tokens, dense[tokens] / dense.sum()

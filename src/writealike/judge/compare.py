@@ -18,6 +18,8 @@ from writealike.judge.copies import find_copies
 from writealike.judge.repetition import repetition
 from writealike.judge.split import Split
 from writealike.judge.style import PASSAGE_WORDS, Style
+from writealike.write.commission import Commission
+from writealike.write.constraints import Constraints
 from writealike.write.writer import Writer
 
 FEWEST_WORDS = 1_000
@@ -71,11 +73,12 @@ def compare(
         rows[name] = replace(row, bits_per_byte=score.bits_per_byte, coverage=score.coverage)
 
     rng = np.random.default_rng(seed)
+    author = measure(models)
     return Comparison(
         engines=rows,
-        author=measure(models),
+        author=author,
         shuffled=measure([_shuffled(article, rng) for article in models]),
-        style_limit=style.limit,
+        style_limit=max(style.limit, author.style or 0),
         train_words=train_words,
         test_words=_words(test),
         test_articles=len(test),
@@ -88,12 +91,12 @@ def _write_like(
 ) -> tuple[list[Article], float]:
     """An article as long as each model, while time lasts, and the seconds that they took once the engine was warm."""
     with suppress(CannotWriteError):
-        writer.say(engine, 1, seed=seed)
+        writer.say(engine, 1, Constraints(), seed=seed)
     written, problem = [], None
     started = time.perf_counter()
     for number, model in enumerate(models):
         try:
-            written.append(writer.write(engine, words=max(20, model.words), seed=seed + number))
+            written.append(writer.write(engine, Commission(words=max(20, model.words)), seed=seed + number))
         except CannotWriteError as error:
             problem = error
         if time.perf_counter() - started > budget * (number + 1) / (number + 2):

@@ -53,7 +53,7 @@ class Comparison:
     shuffled: Row
     """The same words in random order: what nonsense scores."""
     style_limit: float
-    """The style distance that the author's own passages stay within, 19 times in 20."""
+    """The author's own variation: 19 in 20 training passages lie within it, and so does the held-out row."""
     train_words: int
     test_words: int
     test_articles: int

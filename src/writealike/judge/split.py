@@ -9,8 +9,8 @@ import numpy as np
 
 from writealike.article import Article, Block
 from writealike.errors import TooLittleTextError
+from writealike.judge.duplicates import near_duplicate_groups
 from writealike.text.corpus import Corpus, Splitting
-from writealike.text.words import NOT_A_WORD, hash_runs
 
 FEWEST_WORDS = 200
 
@@ -19,7 +19,6 @@ _TRAIN = 0
 _HELD_OUT = 0.1
 _PARTS = 10
 _DOMINANT = 0.6  # an article with more than this share of the words is cut, or one side would be all of it
-_SHINGLE, _SAME = 5, 0.5  # near-duplicates: half of one's five-word runs are in the other
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def split_archive(
         part for article in by_age for part in (_parts(article, splitting) if cut and article.id in cut else [article])
     ]
 
-    groups = _near_duplicates(units, splitting)
+    groups = near_duplicate_groups(Corpus.of(units, splitting))
     if kept:
         known = {id_: side for side, name in reversed(list(enumerate(_SIDES))) for id_ in kept[name]}
         sides = np.array([known.get(unit.id, len(_SIDES)) for unit in units])
@@ -93,32 +92,3 @@ def _parts(article: Article, splitting: Splitting) -> list[Article]:
             parts[at].append(Block(block.kind, "".join(texts).strip()))
     first, *rest = (tuple(blocks) for blocks in parts if blocks)
     return [replace(article, blocks=first), *(replace(article, title=None, subtitle=None, blocks=b) for b in rest)]
-
-
-def _near_duplicates(articles: Sequence[Article], splitting: Splitting) -> np.ndarray:
-    """For each article, the first one of its group."""
-    corpus = Corpus.of(articles, splitting)
-    words = corpus.words()
-    owners = np.cumsum(words == NOT_A_WORD)
-    shingles = hash_runs(words, _SHINGLE)
-    places = np.flatnonzero(shingles)
-    # The owner goes in the low bits, so that one sort finds each shingle's owners, oldest first.
-    bits = np.uint64(len(articles).bit_length())
-    pairs = np.sort(shingles[places] << bits | owners[places].astype(np.uint64))
-    pairs = pairs[pairs != np.append(pairs[1:], np.uint64(0))]
-    shingles, owners = pairs >> bits, (pairs - (pairs >> bits << bits)).astype(np.intp)
-    firsts = owners[shingles.searchsorted(shingles)]
-    sizes = np.bincount(owners, minlength=len(articles))
-    links, shared = np.unique((firsts * len(articles) + owners)[firsts != owners], return_counts=True)
-    older, newer = np.divmod(links, len(articles))
-    alike = shared >= _SAME * np.minimum(sizes[older], sizes[newer])
-
-    seen: dict[bytes, int] = {}  # posts too short to have a shingle are alike if their words are the same
-    texts = np.split(words, np.flatnonzero(words == NOT_A_WORD)[:-1] + 1)
-    groups = np.array([seen.setdefault(text.tobytes(), at) for at, text in enumerate(texts)])
-    older, newer = groups[older[alike]], groups[newer[alike]]
-    while (groups[older] != groups[newer]).any():
-        lower = np.minimum(groups[older], groups[newer])
-        np.minimum.at(groups, older, lower)
-        np.minimum.at(groups, newer, lower)
-    return groups[groups]

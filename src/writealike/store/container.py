@@ -7,13 +7,13 @@ import mmap
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from writealike.atomic import replacing
+from writealike.atomic import locked, replacing
 from writealike.errors import VoiceFileError
 
 FORMAT_VERSION = 1
@@ -37,7 +37,24 @@ def _is_signed(path: Path) -> bool:
         return file.read(8 + len(_SIGNATURE))[8:] == _SIGNATURE
 
 
-def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
+class Origin(NamedTuple):
+    """Where a voice was opened or last saved, and a digest of that file's header, which holds every checksum."""
+
+    path: Path
+    digest: str
+
+
+def _origin(path: Path, start: bytes | memoryview) -> Origin:
+    return Origin(path.resolve(), xxhash.xxh3_64_hexdigest(start[: 8 + int.from_bytes(start[:8], "little")]))
+
+
+def _origin_now(path: Path) -> Origin:
+    with path.open("rb") as file:
+        return _origin(path, file.read(_LONGEST_HEADER))
+
+
+def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]], origin: Origin | None) -> Origin:
+    """If another writer has replaced the file that these came from, both keep their work, and that is an error."""
     from safetensors import SafetensorError
     from safetensors.numpy import save_file
 
@@ -45,13 +62,23 @@ def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
     manifest = {"format_version": FORMAT_VERSION, "checksums": {name: _checksum(a) for name, a in arrays.items()}}
     check_replaceable(path)
     try:
-        with replacing(path) as temporary:
-            save_file(arrays, temporary, metadata={_KEY: json.dumps(manifest, sort_keys=True)})
+        with locked(path):
+            overtaken = origin and origin.path == path.resolve() and path.exists() and _origin_now(path) != origin
+            target = path.with_name(f"{path.stem}-{os.urandom(3).hex()}.voice") if overtaken else path
+            with replacing(target) as temporary:
+                save_file(arrays, temporary, metadata={_KEY: json.dumps(manifest, sort_keys=True)})
+            saved = _origin_now(target)
     except (OSError, SafetensorError) as error:
         reason = getattr(error, "strerror", None) or error
         raise VoiceFileError(
             f"Cannot save {path}: {reason}. Choose a folder that can be written and has room."
         ) from error
+    if overtaken:
+        raise VoiceFileError(
+            f"Something else changed {path} in the meantime, so this work was saved as {target}. "
+            "Keep the one that you want, or run the command again."
+        )
+    return saved
 
 
 def check_replaceable(path: Path) -> None:
@@ -79,6 +106,7 @@ class StoredArrays(Mapping[str, NDArray[Any]]):
             raise VoiceFileError(
                 f"Cannot open {path}: {error.strerror}. Check the path, or make a voice with writealike learn."
             ) from error
+        self.origin = _origin(path, data)
         try:
             self._parse(data)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from writealike.archive import Archive, Settings
 from writealike.article import Article
 from writealike.engines.protocol import Tuned
 from writealike.shelf import Shelf
-from writealike.store.container import Folder, StoredArrays, write_arrays
+from writealike.store.container import Folder, Origin, StoredArrays, write_arrays
 from writealike.text.corpus import Splitting
 
 # Raise this number with any change to tokens, hashes or tables. Older ones are then passed over and rebuilt.
@@ -30,6 +30,7 @@ class Contents:
     split: Mapping[str, list[str]] | None = None
     """The ids of the articles on each side, fixed when an engine is first tuned."""
     file: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    origin: Origin | None = None
 
     def verify(self) -> None:
         """Checks the parts of the file that have not been used, too."""
@@ -37,7 +38,7 @@ class Contents:
             self.file[name]
 
 
-def save(path: Path, contents: Contents) -> None:
+def save(path: Path, contents: Contents) -> Contents:
     archive = contents.archive
     record = {
         "settings": asdict(archive.settings),
@@ -48,7 +49,7 @@ def save(path: Path, contents: Contents) -> None:
     arrays |= {_DERIVED + name: array for name, array in archive.shelf.arrays().items()}
     for engine, tuned in contents.tuned.items():
         arrays |= {f"tuned/{engine}/{name}": array for name, array in tuned.arrays.items()}
-    write_arrays(path, arrays)
+    return replace(contents, origin=write_arrays(path, arrays, contents.origin))
 
 
 def load(path: Path) -> Contents:
@@ -64,7 +65,9 @@ def load(path: Path) -> Contents:
         record = json.loads(file["voice.json"].tobytes())
         settings = Settings(**record["settings"] | {"splitting": Splitting(**record["settings"]["splitting"])})
         tuned = {name: Tuned(saved, Folder(file, f"tuned/{name}/")) for name, saved in record["tuned"].items()}
-        return Contents(Archive(articles, settings, Shelf(Folder(file, _DERIVED))), tuned, record["split"], file)
+        return Contents(
+            Archive(articles, settings, Shelf(Folder(file, _DERIVED))), tuned, record["split"], file, file.origin
+        )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise file.damaged() from error
 

@@ -40,6 +40,17 @@ class Habits:
             post_sentences=_post_sentences(corpus),
         )
 
+    @classmethod
+    def in_common(cls, authors: Sequence[Habits]) -> Habits:
+        """Habits that refuse no one's sentences."""
+        shapes = [author.post_sentences for author in authors]
+        return cls(
+            stops=all(author.stops for author in authors),
+            capitals=all(author.capitals for author in authors),
+            sentence_tokens=max(author.sentence_tokens for author in authors),
+            post_sentences=min(shapes, key=len),
+        )
+
 
 def opens_in_lower_case(text: str) -> bool:
     return text.lstrip()[:1].islower()

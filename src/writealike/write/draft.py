@@ -10,9 +10,11 @@ from itertools import pairwise
 import numpy as np
 
 from writealike.article import Article, Block
-from writealike.text.sentences import Ending
+from writealike.text.sentences import Ending, ending_of, split_sentences
 from writealike.text.words import NOT_A_WORD, Hashes, hash_words
-from writealike.write.outline import Slot, headline_key
+from writealike.write.brackets import is_closed
+from writealike.write.guard import is_exempt
+from writealike.write.outline import HEADING_NUMBER, Slot, headline_key
 from writealike.write.rules import Rule, Rules
 from writealike.write.safety import is_safe
 
@@ -42,6 +44,11 @@ class Passage:
     def words(self) -> int:
         return len(self.text.split())
 
+    @property
+    def is_written(self) -> bool:
+        """A speaker's label with no speech does not count."""
+        return bool(self.text) and (self.slot.role == "heading" or self.text != self.slot.given)
+
 
 class Draft:
     """Passages may grow in any order. Each sentence is checked against its neighbours on both sides, so no
@@ -66,7 +73,9 @@ class Draft:
         self._on_progress = on_progress
         self._sentences: set[str] = set()
         for passage in self.passages:
-            if passage.slot.given and not self._clash(passage, passage.slot.given):
+            if passage.slot.typed:
+                self._type(passage)
+            elif passage.slot.given and not self._clash(passage, passage.slot.given):
                 self._append(passage, passage.slot.given, hash_words(passage.slot.given))
                 passage.finished = passage.slot.role == "heading"
 
@@ -88,11 +97,6 @@ class Draft:
         cuts = [at for at, passage in enumerate(self.body) if not at or passage.slot.role == "heading"]
         return [self.body[first:end] for first, end in pairwise([*cuts, len(self.body)])]
 
-    def type(self, passage: Passage, text: str, open_ended: bool = False) -> None:
-        """Puts in the user's own words, which are exempt from the copy rule."""
-        self._append(passage, text, np.array([NOT_A_WORD], np.uint64))
-        passage.typed = text if open_ended else ""
-
     def fault(self, passage: Passage, sentence: str) -> Rule | None:
         """Why `sentence` cannot come next in `passage`. After typed words, it is the rest of their sentence."""
         role, rules = passage.slot.role, self.rules
@@ -110,6 +114,10 @@ class Draft:
 
     def add(self, passage: Passage, sentence: str) -> bool:
         """Appends a sentence unless it breaks a rule. One that lacks a full stop should be its passage's last."""
+        if passage.slot.role == "heading":
+            # Whatever number the engine gave it, a heading carries that of its place, or none.
+            number = sum(earlier.slot.numbered for earlier in self.passages[: passage.at + 1])
+            sentence = f"{number}. " * passage.slot.numbered + HEADING_NUMBER.sub("", sentence).lstrip()
         if fault := self.fault(passage, sentence):
             self.rules.refusals[fault] += 1
             return False
@@ -129,9 +137,19 @@ class Draft:
             role = passage.slot.role
             if role == "title" or role == "subtitle":
                 headline[role] = passage.text or None
-            elif passage.text and (role == "heading" or passage.text != passage.slot.given):
+            elif passage.is_written:
                 blocks.append(Block(role, passage.text))
         return Article(title=headline.get("title"), subtitle=headline.get("subtitle"), blocks=tuple(blocks))
+
+    def _type(self, passage: Passage) -> None:
+        """Puts in the user's own words."""
+        passage.text = passage.slot.typed
+        passage.hashes = np.array([NOT_A_WORD], np.uint64) if is_exempt(passage.text) else hash_words(passage.text)
+        passage.finished = not passage.slot.sentences
+        self._sentences.add(headline_key(passage.text))
+        last = split_sentences(passage.text)[-1].strip()
+        if not passage.finished and not (ending_of(last) is Ending.STOP and is_closed(last)):
+            passage.typed = last
 
     def _report(self) -> None:
         """Shows the opening part of the article that will not change."""

@@ -1,14 +1,13 @@
 """The copy guard."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.text.words import NOT_A_WORD, Hashes
-from writealike.write.copy_index import CopyIndex
+from writealike.text.words import NOT_A_WORD, Hashes, count_words
+from writealike.write.copy_index import HEAD, CopyIndex
 
 DEFAULT_MAX_COPY = 10
 SHORT_SENTENCE = 5
@@ -17,10 +16,17 @@ SHORT_SENTENCE = 5
 _BREAK = np.array([NOT_A_WORD], np.uint64)
 
 
+def is_exempt(typed: str) -> bool:
+    """Whether the copy rule passes over words that the user typed.
+
+    A few words are no copy in themselves, so they need no exemption, which would let the rest of their sentence by.
+    """
+    return count_words(typed) >= HEAD
+
+
 @dataclass(frozen=True)
 class CopyGuard:
-    indexes: Sequence[CopyIndex]
-    """One for each archive that must not be copied."""
+    index: CopyIndex
     limit: int
 
     def copies(self, before: Hashes, new: Hashes, after: Hashes) -> bool:
@@ -48,6 +54,5 @@ class CopyGuard:
         starts = np.arange(len(stretch)) + (skipped.cumsum() - skipped).take(stretch)
         lengths = limits.take(stretch) + 1
         copying = np.zeros(len(sizes), np.bool_)
-        for index in self.indexes:
-            copying[stretch[index.holds(words, starts, lengths)]] = True
+        copying[stretch[self.index.holds(words, starts, lengths)]] = True
         return copying

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -18,6 +20,7 @@ from writealike.text.words import fold_word
 _LONGEST_DEFAULT = 1_000
 _ENOUGH_TITLES = 8
 _SHORTEST_SECTION = 60
+HEADING_NUMBER = re.compile(r"^\s*(?:\d{1,2}|[ivxIVX]{1,4})[.)] ")
 _RECURRING_SHARE = 0.01  # in a large archive, two articles share a heading by chance
 
 
@@ -33,10 +36,16 @@ class Slot:
     """The author's own text that opens it: a recurring heading, or a speaker's label."""
     line_width: int = 0
     """For verse, the most characters in a line."""
+    numbered: bool = False
+    """A heading that opens with its number."""
+    typed: str = ""
+    """The user's words that open it. With no `sentences`, they are all of it."""
+    is_drafted: bool = False
+    """It comes from the user's draft, whose shape is their own affair."""
 
     @property
     def words(self) -> int:
-        return sum(self.sentences) + len(self.given.split())
+        return sum(self.sentences) + len(self.given.split()) + len(self.typed.split())
 
 
 Section = list[Slot]
@@ -48,8 +57,13 @@ def headline_key(text: str) -> str:
 
 
 class Outliner:
-    def __init__(self, articles: Sequence[Article], splitting: Splitting) -> None:
-        self._articles = [article for article in articles if any(b.kind != "heading" for b in article.blocks)]
+    def __init__(
+        self, articles: Sequence[Article], splitting: Splitting, shares: Sequence[float] | None = None
+    ) -> None:
+        """`shares` makes some articles likelier models than others."""
+        usable = [any(block.kind != "heading" for block in article.blocks) for article in articles]
+        self._articles = list(compress(articles, usable))
+        self._shares = np.array(shares or np.ones(len(articles)))[usable]
         self._lengths = np.array([article.words for article in self._articles])
         self._splitting = splitting
         self.titles = frozenset(headline_key(article.title) for article in articles if article.title)
@@ -72,17 +86,24 @@ class Outliner:
         return int(np.percentile([len(line) for text in texts for line in text.split("\n")], 99))
 
     def draw(self, words: int, rng: np.random.Generator) -> list[Slot]:
-        """Slots for a title and a subtitle, where the model article has them, and a body of about `words`."""
+        """Slots for a title and a subtitle, where the model article has them, and a body of `words`."""
+        model, body = self._draw(words, rng)
+        headline = replace(model, blocks=()).parts() if self.learns_titles else ()
+        return [self._slot(role, text) for role, text in headline] + _mend(body, words)
+
+    def draw_section(self, words: int, rng: np.random.Generator) -> list[Slot]:
+        """Slots for `words` without a heading."""
+        return _mend([slot for slot in self._draw(words, rng)[1] if slot.role != "heading"], words)
+
+    def _draw(self, words: int, rng: np.random.Generator) -> tuple[Article, list[Slot]]:
         # Any article can be the model, but a short one has less to say about how a long one goes.
-        weights = np.minimum(self._lengths, words)
+        weights = np.minimum(self._lengths, words) * self._shares
         model = self._articles[rng.choice(len(weights), p=weights / weights.sum())]
         sections = self._sections(model, words, rng)
         missing = words - _size(sections)
         if missing > 0:
             self._extend(sections, missing, rng)
-        body = _mend([slot for section in _shorten(sections, words, rng) for slot in section], words)
-        headline = replace(model, blocks=()).parts() if self.learns_titles else ()
-        return [self._slot(role, text) for role, text in headline] + body
+        return model, [slot for section in _shorten(sections, words, rng) for slot in section]
 
     def _extend(self, sections: list[Section], missing: int, rng: np.random.Generator) -> None:
         """Borrows other articles' sections, ahead of the recurring ones that close this article."""
@@ -90,8 +111,9 @@ class Outliner:
         while at > 1 and _recurs(sections[at - 1]):
             at -= 1
         borrowed: list[Section] = []
+        chances = self._shares / self._shares.sum()
         while missing > 0:
-            donor = self._sections(self._articles[rng.integers(len(self._articles))], missing, rng)
+            donor = self._sections(self._articles[rng.choice(len(chances), p=chances)], missing, rng)
             donor = [section for section in donor if not _recurs(section)] or [donor[0][1:]]
             borrowed += donor
             missing -= _size(donor)
@@ -107,12 +129,15 @@ class Outliner:
         return full or [[Slot("paragraph", (words,))]]
 
     def _slot(self, role: Role, text: str) -> Slot:
-        if role == "heading" and self.headings[headline_key(text)] >= max(2, _RECURRING_SHARE * len(self._articles)):
+        numbered = role == "heading" and bool(HEADING_NUMBER.match(text))
+        often = max(2, _RECURRING_SHARE * len(self._articles))
+        if role == "heading" and not numbered and self.headings[headline_key(text)] >= often:
             return Slot(role, (), given=" ".join(self._splitting.sentences(text)) if self._splitting.fold else text)
         label, text = self._splitting.label(text) if role == "paragraph" else ("", text)
         sentences = [text] if role in ("title", "heading") else self._splitting.sentences(text)
         lengths = tuple(len(sentence.split()) for sentence in sentences) or (1,)
-        return Slot(role, lengths, ending_of(text), label, max(self._line_width, 30) if "\n" in text else 0)
+        line_width = max(self._line_width, 30) if "\n" in text else 0
+        return Slot(role, lengths, ending_of(text), label, line_width, numbered)
 
 
 def _size(sections: list[Section]) -> int:

@@ -12,6 +12,7 @@ from writealike.text.habits import Habits, opens_in_lower_case
 from writealike.text.sentences import Ending, ending_of
 from writealike.text.words import count_words, fold_word, hash_words
 from writealike.write.brackets import is_closed
+from writealike.write.constraints import Constraints
 from writealike.write.guard import CopyGuard
 from writealike.write.safety import is_safe
 
@@ -32,9 +33,14 @@ class Rule(Enum):
     UNFINISHED = "did not make a whole sentence. Add more text, or bring --temperature nearer to 1"
     LOOP = "went round in a loop. Raise --temperature, or loosen --top-k, --top-p or --min-p"
     BANNED = "held a banned phrase. Drop a --ban"
-    TOO_LONG = "were longer than --max-chars. Raise it"
+    MAX_CHARS = "were longer than --max-chars. Raise it"
+    MAX_WORDS = "were longer than --max-words. Raise it"
+    MIN_WORDS = "were shorter than --min-words. Lower it"
+    INCLUDE = "could not work in the words of --include. Choose others, or leave more room"
     TITLE = "gave one of the archive's own titles. Give a --title"
 
+
+_USERS_RULES = frozenset({Rule.BANNED, Rule.MAX_CHARS, Rule.MAX_WORDS, Rule.MIN_WORDS, Rule.INCLUDE})
 
 # One quick scan for any character that the slower checks care about. Most sentences have none.
 _WORTH_A_LOOK = re.compile(
@@ -48,11 +54,12 @@ class Rules:
     """The rules of one request, with a tally of what they refused, so that a failure can name its cause."""
 
     def __init__(
-        self, habits: Habits, guard: CopyGuard | None, ban: Iterable[str] = (), max_chars: int | None = None
+        self, habits: Habits, guard: CopyGuard | None, ban: Iterable[str] = (), constraints: Constraints | None = None
     ) -> None:
         self.habits = habits
         self.guard = guard
-        self.max_chars = max_chars
+        self.constraints = constraints or Constraints()
+        self.max_chars = self.constraints.max_chars
         self.banned = _compile_bans(ban)
         self.refusals: Counter[Rule] = Counter()
         self.said: set[str] = set()
@@ -81,13 +88,8 @@ class Rules:
         A pen that has put whole batches through the guard passes `copy_checked`.
         """
         line = (typed + text).strip().replace("\n", " ")
-        if line in self.said:
-            fault: Rule | None = Rule.REPEAT
-        elif self.max_chars and len(line) > self.max_chars:
-            fault = Rule.TOO_LONG
-        else:
-            fault = self.fault(text, self.endings, typed)
-        if not (fault or copy_checked) and self.guard and self.guard.copies_alone(hash_words(text), count_words(typed)):
+        fault = Rule.REPEAT if line in self.said else self.unmet(line) or self.fault(text, self.endings, typed)
+        if not (fault or copy_checked) and self.copies_alone(text, typed):
             fault = Rule.COPY
         if fault:
             self.refusals[fault] += 1
@@ -95,12 +97,34 @@ class Rules:
         self.said.add(line)
         return line
 
+    def unmet(self, line: str) -> Rule | None:
+        """The first of the user's constraints that a line does not meet."""
+        wanted = self.constraints
+        if wanted.max_chars and len(line) > wanted.max_chars:
+            return Rule.MAX_CHARS
+        if wanted.max_words and len(line.split()) > wanted.max_words:
+            return Rule.MAX_WORDS
+        if wanted.min_words and count_words(line) < wanted.min_words:
+            return Rule.MIN_WORDS
+        if wanted.phrase and not wanted.phrase.search(line):
+            return Rule.INCLUDE
+        return None
+
+    def copies_alone(self, text: str, typed: str) -> bool:
+        if not self.guard:
+            return False
+        words = count_words(typed + text)
+        stretches = map(hash_words, self.constraints.untyped(text, typed))
+        return any(self.guard.copies_alone(hashes, words - len(hashes)) for hashes in stretches)
+
     def check_typed(self, text: str, flag: str) -> None:
         if self.banned and (match := self.banned.search(text)):
             raise OptionError(f'{flag} holds "{match[0]}", which --ban forbids. Drop one of the two.')
 
     def failure(self, what: str) -> CannotWriteError:
-        rule = max(Rule, key=lambda rule: self.refusals[rule]) if self.refusals.total() else Rule.REPEAT
+        # The copy rule always refuses many, so it is only to blame where the user's own rules refused few.
+        blame = {rule: count * (5 if rule in _USERS_RULES else 1) for rule, count in self.refusals.items() if count}
+        rule = max(blame, key=blame.__getitem__, default=Rule.REPEAT)
         return CannotWriteError(f"{what}: most attempts {rule.value}.")
 
 

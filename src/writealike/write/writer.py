@@ -11,10 +11,12 @@ import numpy as np
 
 from writealike.archive import Archive
 from writealike.article import Article
+from writealike.engines.count_engine import CountEngine
 from writealike.engines.protocol import Engine
-from writealike.engines.tables import CountEngine
 from writealike.errors import OptionError
+from writealike.write.commission import Commission
 from writealike.write.composer import compose
+from writealike.write.constraints import Constraints
 from writealike.write.copy_index import HEAD, CopyIndex
 from writealike.write.guard import DEFAULT_MAX_COPY, CopyGuard
 from writealike.write.outline import Outliner
@@ -22,11 +24,11 @@ from writealike.write.pen import Pen
 from writealike.write.rules import Rules
 from writealike.write.sampling import Sampling
 from writealike.write.say import say
-from writealike.write.table_pen import TablePen
-from writealike.write.topics import Topics
+from writealike.write.table.pen import TablePen
+from writealike.write.table.topics import Topics
+from writealike.write.table.walker import Walker
 
 MOST_SENTENCES = 1_000_000
-MOST_WORDS = 100_000
 LONGEST_MAX_COPY = 1_000
 
 
@@ -56,46 +58,45 @@ class Writer:
 
     @cached_property
     def outliner(self) -> Outliner:
-        return Outliner(self._archive.articles, self._archive.settings.splitting)
+        archive = self._archive
+        return Outliner(
+            archive.articles, archive.settings.splitting, archive.shares.of_articles() if archive.shares else None
+        )
 
     @cached_property
     def topics(self) -> Topics:
-        return Topics(self._archive.corpus)
+        return Topics(self._archive.corpus, self._archive.shares)
 
     def copy_index(self, head: int = HEAD) -> CopyIndex:
         archive = self._archive
         return archive.shelf.get(f"copies{head}", CopyIndex, lambda: CopyIndex.of(archive.corpus.words(), head))
 
     def say(
-        self, engine: Engine, n: int, start: str = "", max_chars: int | None = None, **controls: Unpack[Controls]
+        self, engine: Engine, n: int, constraints: Constraints, said: Iterable[str] = (), **controls: Unpack[Controls]
     ) -> list[str]:
-        _check_count("-n", n, MOST_SENTENCES)
-        if max_chars is not None and max_chars < 1:
-            raise OptionError("--max-chars must be 1 or more.")
-        job = self._job(engine, max_chars, **controls)
-        return say(job.pen, job.rules, job.rng, n, start)
+        """`said` holds lines that must not come again."""
+        if not 1 <= n <= MOST_SENTENCES:
+            raise OptionError(f"-n must be from 1 to {MOST_SENTENCES:,}.")
+        if constraints.end and not isinstance(engine, CountEngine):
+            raise OptionError(f"The {engine.name} engine only writes forward. Drop --end, or add --engine markov.")
+        job = self._job(engine, constraints, **controls)
+        job.rules.said.update(said)
+        return say(job.pen, job.rules, job.rng, n)
 
     def write(
         self,
         engine: Engine,
-        title: str = "",
-        start: str = "",
-        words: int | None = None,
+        commission: Commission,
         on_progress: Callable[[Article], None] | None = None,
         **controls: Unpack[Controls],
     ) -> Article:
-        if words is None:
-            words = max(self.outliner.default_words, len(start.split()) + 20 if start else 0)
-        _check_count("--words", words, MOST_WORDS)
-        job = self._job(engine, None, **controls)
-        return compose(
-            job.pen, self.outliner, job.rules, job.rng, words=words, title=title, start=start, on_progress=on_progress
-        )
+        job = self._job(engine, Constraints(), **controls)
+        return compose(job.pen, self.outliner, job.rules, job.rng, commission, on_progress)
 
     def _job(
         self,
         engine: Engine,
-        max_chars: int | None,
+        constraints: Constraints,
         *,
         seed: int | None = None,
         temperature: float | None = None,
@@ -112,9 +113,9 @@ class Writer:
         sampling = Sampling(temperature, top_k, top_p, min_p, backoff)
         if backoff is not None and engine.name != "ngram":
             raise OptionError("--backoff is for the ngram engine only. Drop it, or add --engine ngram.")
-        rules = Rules(self._archive.habits, self._guard(max_copy), [ban] if isinstance(ban, str) else ban, max_chars)
+        rules = Rules(self._archive.habits, self._guard(max_copy), [ban] if isinstance(ban, str) else ban, constraints)
         if isinstance(engine, CountEngine):
-            return _Job(TablePen(engine, rules, sampling, rng, lambda: self.topics), rules, rng)
+            return _Job(TablePen(Walker(engine, rules, sampling, rng), lambda: self.topics), rules, rng)
         from writealike.engines.neural import NeuralEngine
         from writealike.write.neural_pen import NeuralPen
 
@@ -126,9 +127,4 @@ class Writer:
             return None
         if not isinstance(max_copy, int) or not 1 <= max_copy <= LONGEST_MAX_COPY:
             raise OptionError(f'--max-copy must be a number of words from 1 to {LONGEST_MAX_COPY:,}, or "off".')
-        return CopyGuard([self.copy_index(min(HEAD, max_copy + 1))], max_copy)
-
-
-def _check_count(flag: str, count: int, most: int) -> None:
-    if not 1 <= count <= most:
-        raise OptionError(f"{flag} must be from 1 to {most:,}.")
+        return CopyGuard(self.copy_index(min(HEAD, max_copy + 1)), max_copy)

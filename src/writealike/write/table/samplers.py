@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from writealike.engines.ngrams import END_NODE, Ngrams
 from writealike.engines.tables import Table, Tickets
 from writealike.text.corpus import Ids
-from writealike.write.backoff_sampler import BackoffSampler
 from writealike.write.sampling import Sampling, SparseRows, reshape
+from writealike.write.table.backoff_sampler import BackoffSampler
 
 
 class Sampler(Protocol):
@@ -39,15 +40,46 @@ class TicketSampler:
 class ReshapedSampler:
     """Unsmoothed rows, with temperature and truncation applied to the whole table ahead of the walk."""
 
-    def __init__(self, ngrams: Ngrams, sampling: Sampling) -> None:
+    def __init__(self, ngrams: Ngrams, weights: NDArray[Any], sampling: Sampling) -> None:
         self.token = ngrams.token
         self._after = ngrams.states_after()
         self._rows = SparseRows(
-            np.append(0, reshape(ngrams.count[1:], ngrams.first_child - 1, sampling)), ngrams.first_child
+            np.append(0, reshape(weights[1:], ngrams.first_child - 1, sampling)), ngrams.first_child
         )
 
     def step(self, states: Ids, rng: np.random.Generator) -> Ids:
         return np.where(states == END_NODE, states, self._after.take(self._rows.draw(states, rng)))
+
+
+class Favouring:
+    """Picks among a few draws of another sampler, by a log weight for each token."""
+
+    _DRAWS = 4
+
+    def __init__(self, sampler: Sampler, favour: NDArray[np.floating]) -> None:
+        self.token, self._sampler, self._favour = sampler.token, sampler, favour
+
+    def step(self, states: Ids, rng: np.random.Generator) -> Ids:
+        drawn = self._sampler.step(np.repeat(states, self._DRAWS), rng).reshape(-1, self._DRAWS)
+        scores = self._favour.take(self.token.take(drawn)) + rng.gumbel(size=drawn.shape)
+        return drawn[np.arange(len(states)), scores.argmax(axis=1)]
+
+
+class Forgetful:
+    """For one walk: in its first few steps, drops the oldest token of the context with some probability."""
+
+    _STEPS = 3
+
+    def __init__(self, sampler: Sampler, ngrams: Ngrams, chance: float) -> None:
+        self.token, self._sampler, self._ngrams, self._chance = sampler.token, sampler, ngrams, chance
+        self._steps_left = self._STEPS if chance else 0
+
+    def step(self, states: Ids, rng: np.random.Generator) -> Ids:
+        if self._steps_left:
+            self._steps_left -= 1
+            forgets = (states >= self._ngrams.first_of_length[2]) & (rng.random(len(states)) < self._chance)
+            states = np.where(forgets, self._ngrams.suffix.take(states), states)
+        return self._sampler.step(states, rng)
 
 
 # A reshaped table is as large as the table, so only the last one for each is kept.
@@ -55,12 +87,14 @@ _latest: WeakKeyDictionary[Table, tuple[Sampling, Sampler]] = WeakKeyDictionary(
 
 
 def sampler_for(table: Table, sampling: Sampling) -> Sampler:
-    if table.smoothing is None and sampling.is_plain:
+    if table.smoothing is None and table.weights is None and sampling.is_plain:
         return TicketSampler(table.tickets)
     settings, sampler = _latest.get(table, (None, None))
     if sampler is None or settings != sampling:
         if table.smoothing is None:
-            sampler = ReshapedSampler(table.ngrams, sampling)
+            sampler = ReshapedSampler(
+                table.ngrams, table.ngrams.count if table.weights is None else table.weights, sampling
+            )
         else:
             sampler = BackoffSampler(table.ngrams, table.smoothing, sampling)
         _latest[table] = sampling, sampler

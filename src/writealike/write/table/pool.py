@@ -43,7 +43,7 @@ class Pool:
             if end in endings
         )
         # Only the better half is searched for something new: a poor fit is worse than an echo.
-        fresh = (text for _, text in ranked[: len(ranked) // 2] if self._used.isdisjoint(_runs(text)))
+        fresh = (text for _, text in ranked[: len(ranked) // 2] if self._is_fresh(text))
         for texts in (fresh, (text for _, text in ranked)):
             for text in texts:
                 if not loops(text) and admit(text):
@@ -51,6 +51,10 @@ class Pool:
                     self.picks += 1
                     return True
         return False
+
+    def _is_fresh(self, text: str) -> bool:
+        runs = _runs(text)
+        return self._used.isdisjoint(runs) and len(set(runs)) == len(runs)
 
 
 def _runs(text: str) -> list[tuple[str, ...]]:

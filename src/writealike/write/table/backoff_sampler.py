@@ -118,14 +118,8 @@ def _reluctant(ngrams: Ngrams, smoothing: Smoothing, readiness: float) -> Smooth
 
     Backing off is right for predicting, but in writing each such step is a break in the grammar.
     """
-    probability, backoff = smoothing.probability.copy(), smoothing.backoff.copy()
-    for length in range(1, ngrams.order):
-        states, nodes, parents = ngrams.of_length(length), ngrams.of_length(length + 1), ngrams.parents(length + 1)
-        suffixes, before = ngrams.suffix[nodes], smoothing.backoff.take(parents)
-        own = smoothing.probability[nodes] - before * smoothing.probability.take(suffixes)
-        lowered = backoff[states] * {1: readiness**4, 2: readiness}.get(length, 1)
-        totals = 1 - backoff[states] + lowered
-        backoff[states] = lowered / totals
-        probability[nodes] = own.clip(0) / totals.take(parents - states.start)
-        probability[nodes] += backoff.take(parents) * probability.take(suffixes)
-    return Smoothing(probability, backoff)
+    readiness_by_length = np.ones(ngrams.order)
+    readiness_by_length[1:3] = [readiness**4, readiness][: ngrams.order - 1]
+    lowered = smoothing.backoff * np.repeat(readiness_by_length, np.diff(ngrams.first_of_length)[:-1])
+    totals = 1 - smoothing.backoff + lowered
+    return Smoothing.interpolated(ngrams, smoothing.own(ngrams) / totals.take(ngrams.parents()), lowered / totals)

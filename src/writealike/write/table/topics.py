@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from writealike.engines.blending import Shares
 from writealike.text.corpus import Corpus, Parts
 from writealike.text.words import NOT_A_WORD, Hashes, hash_words
 
@@ -29,8 +30,9 @@ class Topic:
 
 
 class Topics:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, shares: Shares | None) -> None:
         self._corpus = corpus
+        self._voices = shares.parts(corpus) if shares else [np.ones(len(corpus.part_roles), np.bool_)]
         self._words, self._word_of_token = np.unique(corpus.hashes, return_inverse=True)
         self._counts = np.bincount(self._word_of_token, np.bincount(corpus.tokens, minlength=len(corpus.hashes)))
         rates = np.maximum(self._counts, 1) / len(corpus.tokens)
@@ -47,8 +49,9 @@ class Topics:
         hits = np.flatnonzero((query > 0).take(self._corpus.tokens))
         parts = self._corpus.part_starts.searchsorted(hits, side="right") - 1
         scores = np.bincount(parts, query[self._corpus.tokens[hits]], len(self._sizes)) / np.sqrt(self._sizes + 20)
-        if not len(hits):
-            scores[rng.integers(len(scores))] = 1
+        for voice in self._voices:
+            if not scores[voice].any():
+                scores[rng.choice(np.flatnonzero(voice))] = 1
         own = scores.copy()
         for step, share in enumerate(_SPILL, 1):
             scores[step:] += share * own[:-step] * (self._sections[step:] == self._sections[:-step])
@@ -66,5 +69,7 @@ class Topics:
 
     def _first(self, parts: NDArray[np.intp], tokens: int) -> Parts:
         chosen = np.zeros(len(self._sizes), np.bool_)
-        chosen[parts[: np.cumsum(self._sizes[parts]).searchsorted(tokens) + 1]] = True
+        for voice in self._voices:
+            own = parts[voice[parts]]
+            chosen[own[: np.cumsum(self._sizes[own]).searchsorted(tokens) + 1]] = True
         return chosen

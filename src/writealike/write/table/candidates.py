@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.engines.tables import CountEngine
+from writealike.engines.count_engine import CountEngine
 from writealike.text.corpus import Ids
 from writealike.text.tokens import END
 from writealike.text.words import NOT_A_WORD, Hashes
@@ -45,9 +46,9 @@ class Candidates:
             fine &= self.total(misplaced) == 0
         return fine
 
-    def total(self, values: NDArray[np.bool_] | NDArray[np.float32]) -> NDArray[np.float64]:
+    def total(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each sentence, the sum of a value that each token has."""
-        return np.bincount(np.repeat(np.arange(len(self)), self.lengths), values, len(self))  # type: ignore[return-value]
+        return np.bincount(np.repeat(np.arange(len(self)), self.lengths), values, len(self))
 
     def texts(self, chosen: NDArray[np.bool_]) -> list[str]:
         return self.engine.corpus.decode(self.tokens[np.repeat(chosen, self.lengths)])

@@ -1,0 +1,26 @@
+import click
+
+import writealike
+from writealike.cli.options import sources_argument, voice_argument
+from writealike.cli.output import counted, note
+from writealike.cli.reading_options import read_sources, reading_options
+from writealike.cli.voices import for_voice
+from writealike.read import ReadOptions
+
+
+@click.command()
+@voice_argument
+@sources_argument
+@reading_options
+def add(voice_path: str, sources: tuple[str, ...], reading: ReadOptions) -> None:
+    """Learn more articles. Edited ones replace their old versions."""
+    voice = writealike.load(voice_path)
+    change = voice.add(read_sources(sources, for_voice(reading, voice)))
+    if change.added or change.replaced:
+        voice.save(voice_path)
+    note(
+        f"Added {counted(change.added, 'article')}, replaced {change.replaced:,} that were edited, and had "
+        f"{change.unchanged:,} already. The voice has {len(voice.articles):,}."
+    )
+    if (change.added or change.replaced) and (tuned := voice.default_engine("")):
+        note(f"The {tuned} engine learns the new text when you run `writealike tune` again.")
