@@ -106,7 +106,7 @@ class SentenceWriter:
                 text, spelled = longer, len(tokens)
             if not is_safe(text):
                 return Sentence(text, tokens, ends_block=False), Rule.UNSAFE
-        too_long = Rule.TOO_LONG if self._rules.max_chars else Rule.UNFINISHED
+        too_long = Rule.MAX_CHARS if self._rules.max_chars else Rule.UNFINISHED
         return Sentence(text, tokens, ends_block=False), too_long
 
     def _stops_here(self, logits: Logits, urge: float) -> bool:
