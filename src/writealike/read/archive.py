@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from writealike.read.reading import LeftOut, Reading, counted
 from writealike.read.spacing import bare_words, one_line
 
 if TYPE_CHECKING:
+    from writealike.read.files import File
     from writealike.read.html.page import Page
 
 Source = str | os.PathLike[str]
@@ -53,31 +54,54 @@ def read(sources: Sources, options: ReadOptions = _DEFAULTS, on_progress: Progre
 
 def read_text(text: str, options: ReadOptions = _DEFAULTS) -> list[Article]:
     """The articles in plain text that is already in memory. Blank text has none."""
-    from writealike.read.formats import text_posts
+    from writealike.read.plain import text_posts
 
     return [_article(post, None) for post in text_posts(text, "", options) if post.body.blocks]
 
 
 def _read_files(names: list[str], options: ReadOptions, reading: Reading, on_progress: Progress | None) -> list[Post]:
+    from writealike.read.companions import companions
     from writealike.read.files import Finder
-    from writealike.read.formats import read_file
+    from writealike.read.formats import Formats
 
     found: list[Post | Page] = []
     with closing(Finder()) as finder:
-        files = [file for name in names for file in finder.files(name)]
-        failures = finder.unreadable
-        for done, file in enumerate(files, 1):
+        files = list({file.source: file for name in names for file in finder.files(name)}.values())
+        passed_over = companions(files)
+        reading.left_out += [LeftOut("unreadable", source, str(error)) for source, error in finder.unreadable]
+        reading.left_out += [LeftOut("file", source, reason) for source, reason in passed_over.items()]
+        files = [file for file in files if file.source not in passed_over]
+
+        formats, progress = Formats(options), _Progress(files, on_progress)
+        for file in files:
             try:
-                found += read_file(file, options)
+                found += list(progress.following(file, formats.read(file)))
+            except NotWritingError as error:
+                reading.left_out.append(LeftOut("file", file.source, str(error)))
             except UnreadableError as error:
-                failures.append((file.source, error))
-            if on_progress:
-                on_progress(done, len(files))
-    for source, failure in failures:
-        reading.left_out.append(
-            LeftOut("file" if isinstance(failure, NotWritingError) else "unreadable", source, str(failure))
-        )
+                reading.left_out.append(LeftOut("unreadable", file.source, str(error)))
     return _settle_pages(found)
+
+
+class _Progress:
+    """Counts bytes, and within a file the characters of its posts, so that one large export moves the bar."""
+
+    def __init__(self, files: list[File], report: Progress | None) -> None:
+        self._report = report or (lambda done, total: None)
+        self._sizes = {file.source: file.size for file in files}
+        self._done, self._total = 0, sum(self._sizes.values())
+
+    def following(self, file: File, found: Iterable[Post | Page]) -> Iterator[Post | Page]:
+        end = self._done + self._sizes[file.source]
+        try:
+            for each in found:
+                if isinstance(each, Post):
+                    self._done = min(self._done + each.body.length(), end)
+                    self._report(self._done, self._total)
+                yield each
+        finally:
+            self._done = end
+            self._report(end, self._total)
 
 
 def _settle_pages(found: list[Post | Page]) -> list[Post]:

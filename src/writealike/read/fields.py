@@ -46,15 +46,15 @@ _FLAGS = {
     "isretweet": Status.REPOST,
 }
 _STATUS_WORDS = {
-    Status.PUBLISHED: "publish published public everyone onlyfree free live unlisted",
-    Status.DELETED: "trash trashed deleted spam",
+    Status.PUBLISHED: "publish published public everyone everybody onlyfree free live unlisted",
+    Status.DELETED: "trash trashed deleted softtrashed spam",
     Status.DIRECT: "direct",
     Status.DRAFT: "draft drafts autodraft pending unpublished review inreview wip",
     Status.SCHEDULED: "future scheduled",
     Status.PRIVATE: "private hidden secret",
     Status.PROTECTED: "protected password",
     Status.FOLLOWERS: "members followers followersonly subscribers friends sent",
-    Status.PAID: "paid onlypaid paidonly founding tiers premium",
+    Status.PAID: "paid onlypaid paidonly founding tiers premium paidsubscribers",
 }
 _STATUSES = {word: status for status, words in _STATUS_WORDS.items() for word in words.split()}
 
@@ -63,6 +63,11 @@ _STATUSES = {word: status for status, words in _STATUS_WORDS.items() for word in
 def plain_name(name: str) -> str:
     """Makes "Post Date", "post_date" and "postDate" one name."""
     return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def named_status(word: str) -> Status:
+    """For an export's own status field. A word that is not known here cannot be trusted to mean public."""
+    return _STATUSES.get(plain_name(word), Status.PRIVATE)
 
 
 def strictest(statuses: Iterable[Status]) -> Status:

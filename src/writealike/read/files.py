@@ -51,6 +51,10 @@ class File(ABC):
     def suffix(self) -> str:
         return posixpath.splitext(self.name)[1]
 
+    @property
+    @abstractmethod
+    def size(self) -> int: ...
+
     @abstractmethod
     def read(self, limit: int | None = None) -> bytes:
         """The file's bytes, or the first `limit` of them."""
@@ -67,6 +71,10 @@ class File(ABC):
 class Piped(File):
     data: bytes
 
+    @property
+    def size(self) -> int:
+        return len(self.data)
+
     def read(self, limit: int | None = None) -> bytes:
         return self.data[:limit]
 
@@ -75,10 +83,14 @@ class Piped(File):
 class OnDisk(File):
     path: Path
 
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size if self.path.exists() else 0
+
     def read(self, limit: int | None = None) -> bytes:
         try:
             if limit is None:
-                _check_size(self.path.stat().st_size)
+                _check_size(self.size)
             with self.path.open("rb") as stream:
                 return stream.read(limit)
         except OSError as error:
@@ -97,6 +109,10 @@ class Zipped(File):
     archive: ZipFile
     member: ZipInfo
 
+    @property
+    def size(self) -> int:
+        return self.member.file_size
+
     def read(self, limit: int | None = None) -> bytes:
         import zipfile
         import zlib
@@ -104,7 +120,7 @@ class Zipped(File):
         if self.member.flag_bits & 1:
             raise UnreadableError("it is locked with a password; unzip it yourself and give the folder")
         if limit is None:
-            _check_size(self.member.file_size)
+            _check_size(self.size)
         try:
             with self.archive.open(self.member) as stream:
                 # Never more than the declared size, which is what the limits were checked against.
@@ -214,11 +230,11 @@ class Finder:
         raise ReadError(f"{file.source} unpacks past the limit of {limit}; give only the posts inside it")
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, declared: str | None = None) -> str:
+    """Bytes to text. `declared` is the encoding that a message's header gives."""
     import chardet
 
-    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
-    encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    encoding = declared or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableError("it is a binary file, not text; give text, Markdown, HTML or an export")
     return data.decode(encoding, errors="replace")

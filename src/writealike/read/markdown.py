@@ -4,7 +4,6 @@ import html
 import re
 
 from writealike.read.dates import date_in_path, date_in_text
-from writealike.read.fields import Fields
 from writealike.read.front_matter import publication_status, split_front_matter
 from writealike.read.html.fragment import html_body
 from writealike.read.post import Body, Post
@@ -37,20 +36,20 @@ _ITALIC_LINE = re.compile(r"</h1>\s*<p><em>([^<]{1,300})</em></p>")
 
 def read_markdown(text: str, source: str, is_html: bool = False) -> Post:
     fields, text = split_front_matter(text.replace("\r\n", "\n").replace("\r", "\n"))
-    markup = _without_templating(text) if is_html else _to_html(text)
+    markup = _without_templating(text) if is_html else render_markdown(text)
     post = fields.post(source, html_body(markup))
     post.status = publication_status(fields)
     if not post.title and post.body.blocks and _HEADLINE.match(markup):
-        _take_headline(post, markup, fields)
+        _take_headline(post, markup)
     post.date = post.date or date_in_path(source)
     return post
 
 
 def markdown_body(text: str) -> Body:
-    return html_body(_to_html(text))
+    return html_body(render_markdown(text))
 
 
-def _to_html(text: str) -> str:
+def render_markdown(text: str) -> str:
     from pyromark import Options, html
 
     options = (
@@ -75,7 +74,7 @@ def _without_templating(text: str) -> str:
     return _TEMPLATING.sub(replace, text)
 
 
-def _take_headline(post: Post, markup: str, fields: Fields) -> None:
+def _take_headline(post: Post, markup: str) -> None:
     """An opening "# Title" is the title, and a line in italics under it the subtitle or the date."""
     blocks = post.body.blocks
     if blocks[0].kind == "heading":

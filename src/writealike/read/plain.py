@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from writealike.article import Block, Kind
+from writealike.read.options import ReadOptions
 from writealike.read.post import Body, Post
 from writealike.read.spacing import tidy
 
@@ -20,20 +21,26 @@ _LONGEST_HEADING = 80
 _SAMPLE = 200
 
 
-def read_plain(text: str, source: str) -> Post:
+def text_posts(text: str, source: str, options: ReadOptions) -> list[Post]:
+    if options.pretokenized:
+        return [_read_pretokenized(text, source)]
+    return _read_lines(text, source) if options.lines else [_read_whole(text, source)]
+
+
+def _read_whole(text: str, source: str) -> Post:
     """A text as one post. Its first line is the title if it looks like a heading."""
     blocks = plain_blocks(text)
     title = blocks.pop(0).text if len(blocks) > 1 and blocks[0].kind == "heading" else None
     return Post(source=source, title=title, body=Body(blocks=blocks))
 
 
-def read_lines(text: str, source: str) -> list[Post]:
+def _read_lines(text: str, source: str) -> list[Post]:
     """Each line as a short post."""
     bodies = (Body(blocks=[Block("paragraph", line)]) for line in tidy(text).splitlines())
     return [Post(source=source, body=body, verbatim=True) for body in bodies]
 
 
-def read_pretokenized(text: str, source: str) -> Post:
+def _read_pretokenized(text: str, source: str) -> Post:
     """Each line as a paragraph of tokens. Only ASCII white space parts them, as in KenLM."""
     for space in "\t\r\v\f":
         text = text.replace(space, " ")

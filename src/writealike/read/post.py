@@ -22,6 +22,7 @@ class Status(StrEnum):
     REPOST = "repost"
     DELETED = "deleted"
     NOT_A_POST = "page, attachment or other non-post"
+    BOOK_MATTER = "front or back matter"
     LISTING = "list of other posts"
 
 
@@ -31,6 +32,9 @@ class Body:
 
     blocks: list[Block] = field(default_factory=list)
     cuts: list[tuple[str, str]] = field(default_factory=list)
+
+    def length(self) -> int:
+        return sum(len(block.text) for block in self.blocks)
 
 
 @dataclass(slots=True, kw_only=True)

@@ -35,7 +35,7 @@ def drop_copies(posts: list[Post]) -> tuple[list[Post], list[Post]]:
                 by_opening[key].append(len(kept))
             kept.append(post)
             continue
-        best, other = (post, kept[twin]) if _length(post) > 1.1 * _length(kept[twin]) else (kept[twin], post)
+        best, other = (post, kept[twin]) if post.body.length() > 1.1 * kept[twin].body.length() else (kept[twin], post)
         best.title, best.date = best.title or other.title, best.date or other.date
         best.subtitle, best.authors = best.subtitle or other.subtitle, best.authors or other.authors
         kept[twin] = best
@@ -109,7 +109,3 @@ def _are_copies(first: Post, second: Post, counts: Counter[str]) -> bool:
 def _phrases(texts: list[str]) -> set[tuple[str, ...]]:
     words = bare_words(" ".join(texts)).split()
     return set(zip(words, islice(words, 1, None), islice(words, 2, None), strict=False)) or {tuple(words)}
-
-
-def _length(post: Post) -> int:
-    return sum(len(block.text) for block in post.body.blocks)

@@ -14,7 +14,7 @@ TABLE = "table"
 HIDDEN = "hidden"
 CONTROL = "button or form"
 SUBTITLE = "subtitle"
-_FOOTER = "footer"
+FOOTER = "footer"
 _SIDEBAR = "sidebar"
 _PROMOTION = "promotion"
 
@@ -22,7 +22,7 @@ _TAGS = {
     "nav": NAVIGATION,
     "menu": NAVIGATION,
     "header": HEADER,
-    "footer": _FOOTER,
+    "footer": FOOTER,
     "aside": _SIDEBAR,
     "address": BYLINE,
     "time": BYLINE,
@@ -38,7 +38,7 @@ _ROLES = {
     "menu": NAVIGATION,
     "search": NAVIGATION,
     "banner": HEADER,
-    "contentinfo": _FOOTER,
+    "contentinfo": FOOTER,
     "complementary": _SIDEBAR,
     "button": CONTROL,
     "dialog": CONTROL,
@@ -68,7 +68,7 @@ _NAMES = {
     _PROMOTION: """share sharing sharedaddy social related relatedposts recommended recommendations popular
         trending subscribe subscription signup sign-up paywall promo cta ads? advert advertisement advertising
         sponsor sponsored donate upsell ufi bookmark-card""",
-    _FOOTER: "footer foot copyright colophon disclaimer unsubscribe",
+    FOOTER: "footer foot copyright colophon disclaimer unsubscribe",
     BYLINE: """byline dateline authors? bio meta metadata postmeta postmetadata date timestamp posted
         post-info reading-time read-time""",
     _SIDEBAR: "sidebar side-bar aside blogroll widget-area",

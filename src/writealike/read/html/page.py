@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from writealike.read.dates import date_in_path, date_in_text
 from writealike.read.html import clutter
@@ -11,7 +11,7 @@ from writealike.read.html.layout import Layout, Passage, lay_out, parse
 from writealike.read.html.main_text import main_region, prose_length
 from writealike.read.html.metadata import Metadata, read_metadata
 from writealike.read.html.trimming import TEMPLATE, trim
-from writealike.read.post import Post
+from writealike.read.post import Post, Status
 from writealike.read.spacing import bare_words
 
 _TITLE_SEPARATOR = re.compile(r" (?:[|·•»«—–-]|::) ")
@@ -20,7 +20,7 @@ _LONGEST_TITLE = 250
 _FIRST_PARAGRAPH = 80
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Page:
     """A page that is parsed, but waits for the rest of its site, which shows what is template."""
 
@@ -28,6 +28,11 @@ class Page:
     layout: Layout
     metadata: Metadata
     stamp: str | None
+    status: Status = Status.PUBLISHED
+
+    def titled(self, title: str) -> "Page":
+        """The same page under a title that is known from elsewhere, as a message's is from its subject."""
+        return replace(self, metadata=replace(self.metadata, title=title or self.metadata.title))
 
     def names(self) -> list[str]:
         """The pieces of the page's titles, among which are the post's name and the site's."""
@@ -74,6 +79,7 @@ def page_post(page: Page, template: Container[str] = ()) -> Post:
         subtitle=None if subtitle is None else passages[subtitle].text,
         date=page.metadata.date or page.stamp or shown_date or date_in_path(page.source),
         authors=page.metadata.authors,
+        status=page.status,
         body=sort_passages(pair for index, pair in judged if index not in (headline, subtitle)),
     )
 

@@ -50,7 +50,13 @@ def _lists_others(page: Page, post_titles: set[str], own_titles: set[str]) -> bo
     reasons = page.layout.reasons(page.layout.regions[0])
     lengths = [0 if reason else prose_length(each) for each, reason in zip(passages, reasons, strict=True)]
     own = sum(lengths[: min(entries)])
-    return own < _LONGEST_TAGLINE and sum(lengths) > own * 2 and (own < 60 or len(entries) > 1)
+    return own < _LONGEST_TAGLINE and (own < 60 or len(entries) > 1) and _is_main(page, entries)
+
+
+def _is_main(page: Page, entries: set[int]) -> bool:
+    """Links to other posts may also follow a very short post, which the page then marks as its own."""
+    marked = (region for region in page.layout.regions if region.tag in ("article", "main"))
+    return not any(region.start < region.end <= min(entries) for region in marked)
 
 
 def _template(pages: Iterable[Page]) -> set[str]:

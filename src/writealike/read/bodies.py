@@ -1,0 +1,33 @@
+"""A body whose format is not declared, as in a spreadsheet's cell or a feed's description."""
+
+import html
+import re
+
+from writealike.read.plain import plain_blocks
+from writealike.read.post import Body
+
+_TAG = re.compile(r"</(?:p|div|a|h[1-6]|li|b|i|em|strong|span|blockquote|table)>|<(?:p|br ?/?|img [^<>]*)>", re.I)
+_PARAGRAPH_TAG = re.compile(r"<(?:p|div)[\s>]", re.IGNORECASE)
+_MARKDOWN = re.compile(r"^#{1,6} \S|^```|\]\((?:https?:|/)|\*\*\w[^*\n]*\*\*", re.MULTILINE)
+_ENTITY = re.compile(r"&#?\w+;")
+
+
+def looks_like_markdown(text: str) -> bool:
+    return bool(_MARKDOWN.search(text))
+
+
+def any_body(text: str) -> Body:
+    if _PARAGRAPH_TAG.match(text.lstrip()) or (_TAG.search(text) and not looks_like_markdown(text)):
+        from writealike.read.html.fragment import html_body
+
+        return html_body(text if _PARAGRAPH_TAG.search(text) else re.sub(r"\n\s*\n", "<p>", text))
+    if looks_like_markdown(text):
+        from writealike.read.markdown import markdown_body
+
+        return markdown_body(text)
+    return Body(blocks=plain_blocks(unescape(text)))
+
+
+def unescape(text: str) -> str:
+    """Only whole entities: `html.unescape` alone would also take the "&para" of "&parallel"."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

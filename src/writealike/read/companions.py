@@ -1,0 +1,70 @@
+"""The files that lie around an author's posts and are not writing. They are told by name, and never opened."""
+
+import posixpath
+import re
+
+from writealike.read.files import File
+
+_PRIVATE = "subscriber, message or account data"
+_PRIVATE_NAME = re.compile(
+    r"email_list.*|.*\.(?:opens|delivers|clicks)\.csv|(?:.*[ ._-])?(?:subscribers|members|contacts|comments"
+    r"|direct.?messages|dms)(?:[ ._-].*)?\.(?:csv|tsv|jsonl?|xml)|(?:credentials|secrets?|passwords?|tokens?)"
+    r"(?:\.(?:csv|json|txt))?|id_[a-z0-9]+(?:\.pub)?|.*\.(?:pem|key|env)"
+)
+_HOUSEKEEPING = re.compile(
+    r"(?:readme|licen[sc]e|copying|changelog|contributing|code_of_conduct|robots|requirements|404)(?:\.\w+)?"
+    r"|sitemap.*\.xml|(?:package|package-lock|manifest|tsconfig)\.json|cname|makefile|gemfile|dockerfile"
+)
+# A file that marks an export, and the paths under the export's root that hold none of its posts.
+_EXPORTS = {
+    re.compile(r"(.*/|)meta-inf/container\.xml"): re.compile(r"(?!meta-inf/container\.xml)"),
+    re.compile(r"(.*/|)word/document\.xml"): re.compile(r"(?!word/document\.xml)"),
+    re.compile(r"(.*/|)data/(?:account|manifest|tweets?)\.js"): re.compile(
+        r"assets/|your archive\.html|data/(?!tweets?(?:-part\d+)?\.js)"
+    ),
+    re.compile(r"(.*/|)(?:profile/profile|(\w+)/\2-\d+)\.html"): re.compile(
+        r"readme\.html|(?:profile|claps|bookmarks|highlights|blocks|interests|ips|lists|sessions|twitter|notes"
+        r"|partner-program|[a-z]+-following)/"
+    ),
+}
+
+
+def companions(files: list[File]) -> dict[str, str]:
+    """The sources to pass over, each with its reason."""
+    paths = {file.source: file.source.lower() for file in files}
+    roots = {
+        (found[1], others)
+        for path in paths.values()
+        for mark, others in _EXPORTS.items()
+        if (found := mark.fullmatch(path))
+    }
+    others_by_root: dict[str, list[re.Pattern[str]]] = {}
+    for root, others in roots:
+        others_by_root.setdefault(root, []).append(others)
+    page_folders = {posixpath.dirname(path) for path in paths.values() if path.endswith((".html", ".htm"))}
+
+    reasons = {}
+    for file in files:
+        path = paths[file.source]
+        cuts = [0, *(slash.end() for slash in re.finditer("/", path))]
+        if _PRIVATE_NAME.fullmatch(file.name):
+            reasons[file.source] = _PRIVATE
+        elif file.folders is None:
+            continue
+        elif any(others.match(path[cut:]) for cut in cuts for others in others_by_root.get(path[:cut], ())):
+            reasons[file.source] = "another part of an export"
+        elif _is_page_asset(file, page_folders):
+            reasons[file.source] = "part of a saved page"
+        elif _HOUSEKEEPING.fullmatch(file.name) and (len(file.folders) <= 1 or not file.name.startswith("readme")):
+            reasons[file.source] = "a site's housekeeping"
+    return reasons
+
+
+def _is_page_asset(file: File, page_folders: set[str]) -> bool:
+    """A browser saves page.html beside page_files/. A folder so named that has no page beside it is read."""
+    parent = posixpath.dirname(file.source.lower())
+    for folder in reversed(file.folders or ()):
+        parent = posixpath.dirname(parent)
+        if folder.endswith("_files") and parent in page_folders:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""One reader for each publishing tool or container, each a thin layer over a parser."""

@@ -1,0 +1,64 @@
+"""RSS and Atom, which is also what Blogger exports."""
+
+from collections.abc import Iterator
+
+from writealike.read.bodies import any_body, unescape
+from writealike.read.fields import Fields
+from writealike.read.html.fragment import html_body, html_line
+from writealike.read.post import Body, Post, Status
+from writealike.read.spacing import one_line
+from writealike.read.xml import Element, children, markup_of, text_of
+
+_DATES = ("pubDate", "published", "dc:date", "issued", "updated", "atom:updated", "modified")
+
+
+def read_feed(root: Element, source: str) -> Iterator[Post]:
+    feed_authors = _authors(root)
+    for entry in root.iter("{*}item", "{*}entry"):
+        parts = children(entry)
+        names = ("content:encoded", "content", "description", "summary")
+        texts = [parts[name] for name in names if text_of(parts.get(name))]
+        yield Post(
+            source=source,
+            title=_line(parts.get("title")),
+            subtitle=_line(texts[1]) if len(texts) > 1 else None,
+            date=next(filter(None, (text_of(parts.get(name)) for name in _DATES)), None),
+            authors=_authors(entry) or feed_authors,
+            status=_status(entry, parts),
+            body=_body(texts[0]) if texts else Body(),
+        )
+
+
+def _body(content: Element) -> Body:
+    markup = markup_of(content)
+    return html_body(markup) if "html" in content.get("type", "") and "<p" in markup else any_body(markup)
+
+
+def _line(element: Element | None) -> str | None:
+    """RSS does not say whether a title is HTML, so "Why <div> won" is only taken for it if a tag closes."""
+    if element is None:
+        return None
+    markup = markup_of(element)
+    return html_line(markup) if "html" in element.get("type", "") or "</" in markup else unescape(markup)
+
+
+def _authors(element: Element) -> tuple[str, ...]:
+    names = []
+    for author in element.iterchildren("{*}author", "{*}creator"):
+        name = text_of(children(author).get("name", author))
+        # RSS spells an author as "dana@example.com (Dana)".
+        names.append(one_line(name.partition("(")[2].rstrip(")") if "@" in name and "(" in name else name))
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+def _status(entry: Element, parts: dict[str, Element]) -> Status:
+    """Blogger keeps comments, settings and drafts among the entries."""
+    terms = (category.get("term", "") for category in entry.iterchildren("{*}category"))
+    kind = next((term.partition("kind#")[2] for term in terms if "kind#" in term), None)
+    kind = kind or text_of(parts.get("blogger:type")).lower() or "post"
+    if kind == "comment" or "thr:in-reply-to" in parts:
+        return Status.REPLY
+    if kind != "post":
+        return Status.NOT_A_POST
+    draft = text_of(entry.find("{*}control/{*}draft"))
+    return Fields({"draft": draft, "status": text_of(parts.get("blogger:status"))}).status()

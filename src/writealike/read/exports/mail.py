@@ -1,0 +1,94 @@
+"""Newsletters as .eml and mbox, and pages saved as MHTML, which are MIME messages too."""
+
+import email
+import email.policy
+import re
+from collections.abc import Iterator
+from email.message import EmailMessage, MIMEPart
+from email.utils import parseaddr
+
+from writealike.read.files import decode
+from writealike.read.html import clutter
+from writealike.read.html.page import Page, page_post, read_page
+from writealike.read.plain import plain_blocks
+from writealike.read.post import Body, Post, Status
+
+_FROM_LINE = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n", re.MULTILINE)
+_LIST_HEADER = re.compile(rb"^List-(?:Id|Unsubscribe):", re.MULTILINE | re.IGNORECASE)
+_REPLY = re.compile(r"\s*(?:re|aw|sv)\s*:", re.IGNORECASE)
+_FORWARD = re.compile(r"\s*(?:fwd?|wg|tr)\s*:", re.IGNORECASE)
+_PREAMBLE = re.compile(
+    r"\b(?:view|read|open) (?:this|it|in|on|online)\b.{0,40}\b(?:browser|web|online|app)\b|^(?:view|read) online"
+    r"|forwarded this|(?:trouble|problems?) (?:viewing|reading)",
+    re.IGNORECASE,
+)
+_FOOTER = re.compile(
+    r"^\W*unsubscribe\b|\bunsubscribe(?: here| from th| at\b| instantly|\W*$|\W*https?:| [|·•])|to unsubscribe[,:]"
+    r"|you(?:'re|’re| are)? receiv(?:ed|ing) this|(?:update|manage) (?:your )?(?:e-?mail )?(?:pref|subscription)"
+    r"|this e-?mail was sent to|^©",
+    re.IGNORECASE,
+)
+# How many blocks from its start or end a message's wrapping may reach, and how long each may be.
+_PREAMBLE_BLOCKS, _FOOTER_BLOCKS, _LONGEST_WRAPPING = 4, 8, 400
+
+
+def read_mbox(data: bytes, source: str) -> Iterator[Post | Page]:
+    """Where some messages came from a mailing list, the others are taken for personal mail."""
+    has_lists = bool(_LIST_HEADER.search(data))
+    for raw in filter(bytes.strip, _FROM_LINE.split(data)):
+        yield read_message(re.sub(rb"(?m)^>(>*From )", rb"\1", raw), source, among_lists=has_lists)
+
+
+def read_message(data: bytes, source: str, among_lists: bool = False) -> Post | Page:
+    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
+    part = message.get_body(("html", "plain"))
+    text = _text(part) if part else ""
+    is_html = part is not None and part.get_content_subtype() == "html"
+    if is_html and part and ("Snapshot-Content-Location" in message or _is_saved_page(message, part)):
+        return read_page(text, source)
+
+    subject = str(message["Subject"] or "")
+    if is_html:
+        post = page_post(read_page(text, source).titled(subject))
+    else:
+        text, *signature = re.split(r"(?m)^-- \r?$", text, maxsplit=1)
+        post = Post(
+            source=source, body=Body(blocks=plain_blocks(text), cuts=[(clutter.FOOTER, each) for each in signature])
+        )
+    _cut_wrapping(post.body)
+    name, address = parseaddr(str(message["From"] or ""))
+    post.title, post.date = subject or post.title, str(message["Date"] or "")
+    post.authors = tuple(filter(None, [name or address]))
+    post.status = _status(message, subject, among_lists)
+    return post
+
+
+def _is_saved_page(message: EmailMessage, part: MIMEPart) -> bool:
+    return "Content-Location" in part and "To" not in message
+
+
+def _text(part: MIMEPart) -> str:
+    data = part.get_payload(decode=True)
+    return decode(data, declared=part.get_content_charset()) if isinstance(data, bytes) else ""
+
+
+def _status(message: EmailMessage, subject: str, among_lists: bool) -> Status:
+    if "In-Reply-To" in message or _REPLY.match(subject):
+        return Status.REPLY
+    if _FORWARD.match(subject):
+        return Status.REPOST
+    if "X-Unsent" in message or re.search(r"\bDrafts?\b", str(message["X-Gmail-Labels"] or "")):
+        return Status.DRAFT
+    is_from_list = "List-Id" in message or "List-Unsubscribe" in message
+    return Status.DIRECT if among_lists and not is_from_list else Status.PUBLISHED
+
+
+def _cut_wrapping(body: Body) -> None:
+    """Cuts "View this in your browser" above the text, and all from the first line of small print below it."""
+    texts = [block.text if len(block.text) < _LONGEST_WRAPPING else "" for block in body.blocks]
+    tail = range(max(len(texts) - _FOOTER_BLOCKS, 1), len(texts))
+    end = next((index for index in tail if _FOOTER.search(texts[index])), len(texts))
+    preamble = {index for index, text in enumerate(texts[:_PREAMBLE_BLOCKS]) if _PREAMBLE.search(text)}
+    body.cuts += [(clutter.HEADER, texts[index]) for index in sorted(preamble)]
+    body.cuts += [(clutter.FOOTER, block.text) for block in body.blocks[end:]]
+    body.blocks = [block for index, block in enumerate(body.blocks[:end]) if index not in preamble]

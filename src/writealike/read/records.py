@@ -1,0 +1,124 @@
+"""CSV, JSON and JSON Lines: a post for each record, or one of the exports that are written in JSON."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from writealike.article import Article, Block
+from writealike.read.bodies import any_body
+from writealike.read.fields import TEXT, Fields, plain_name
+from writealike.read.options import ReadOptions
+from writealike.read.post import Body, NotWritingError, Post, Status, UnreadableError
+from writealike.read.spacing import tidy
+from writealike.read.table import table_records
+
+_SPACE = re.compile(r"\s*")
+_COMMENT_FIELDS = {"commentauthor", "commentcontent", "commenter", "commentpostid"}
+_MESSAGE_FIELDS = {"recipient", "recipientid", "sendername", "senderid"}
+_COLLECTIONS = ("posts", "articles", "items", "entries")
+_MOST_NAMES_SHOWN = 12
+
+
+def read_table(text: str, source: str, options: ReadOptions) -> Iterable[Post]:
+    wanted = _text_names(options)
+    return _read_records(
+        list(table_records(text, lambda names: any(name in wanted for name in names))), source, options
+    )
+
+
+def read_json(text: str, source: str, options: ReadOptions) -> Iterable[Post]:
+    values = list(_json_values(text))
+    document: Any = values[0] if len(values) == 1 else values
+    match document:
+        case {"orderedItems": [{"type": _}, *_] as activities}:
+            from writealike.read.exports.mastodon import read_outbox
+
+            return read_outbox(activities, source)
+        case {"@context": _}:
+            raise NotWritingError("account data")
+        case {"db": _} | {"meta": _, "data": _}:
+            from writealike.read.exports.ghost import ghost_tables, read_ghost
+
+            if tables := ghost_tables(document):
+                return read_ghost(tables, source)
+        case [{"tweet": {"full_text": _}} | {"full_text": _, "id_str": _}, *_]:
+            from writealike.read.exports.twitter import read_tweets
+
+            return read_tweets(document, source)
+    return _read_records(_find_records(document, _text_names(options)), source, options)
+
+
+def _text_names(options: ReadOptions) -> tuple[str, ...]:
+    return (plain_name(options.column),) if options.column else TEXT
+
+
+def _json_values(text: str) -> Iterator[Any]:
+    """One value, or several in a row as in JSON Lines."""
+    decoder = json.JSONDecoder(strict=False)
+    position = 0
+    while (space := _SPACE.match(text, position)) and space.end() < len(text):
+        try:
+            value, position = decoder.raw_decode(text, space.end())
+        except json.JSONDecodeError as error:
+            raise UnreadableError(f"line {error.lineno} is not valid JSON ({error.msg}); mend it") from error
+        yield value
+
+
+def _find_records(document: Any, text_names: tuple[str, ...]) -> list[Any]:
+    """The list of posts, which may be wrapped in objects as in {"data": {"posts": [...]}}, or keyed by id."""
+    if isinstance(document, list):
+        return [{text_names[0]: each} if isinstance(each, str) and " " in each else each for each in document]
+    if not isinstance(document, dict):
+        return []
+    fields = Fields(document)
+    collections = [fields.values[name] for name in _COLLECTIONS if isinstance(fields.values.get(name), list)]
+    if collections:
+        return _find_records(collections[0], text_names)
+    if "blocks" in document or fields.text(text_names):
+        return [document]
+    inner = (value for name, value in fields.values.items() if not re.search("comment|message|repl", name))
+    records = [each for value in inner for each in _find_records(value, text_names) if isinstance(each, dict)]
+    return [each for each in records if Fields(each).text(text_names)] or records[:1] or [document]
+
+
+def _read_records(records: list[Any], source: str, options: ReadOptions) -> Iterator[Post]:
+    records = [record for record in records if isinstance(record, dict)]
+    names = dict.fromkeys(name for record in records for name in record)
+    present = set(map(plain_name, names))
+    text_names = [name for name in _text_names(options) if name in present]
+    if not (text_names or "blocks" in names) and names:
+        shown = ", ".join(tidy(name)[:30] for name in list(names)[:_MOST_NAMES_SHOWN] if name)
+        if present & {"email", "emailaddress", "password"} or "@" in shown:
+            raise NotWritingError("subscriber or account data")
+        fault = f'it has no column "{options.column}"' if options.column else "no column is named like text"
+        raise UnreadableError(f"{fault}; give --column one of {shown}")
+    for number, record in enumerate(records, 1):
+        if isinstance(record.get("blocks"), list) and not text_names:
+            yield _own_article(record, source, number)
+            continue
+        fields = Fields(record)
+        post = fields.post(source, any_body(fields.text(text_names) or ""))
+        if present & _COMMENT_FIELDS or fields.text(["type", "kind"]) == "comment":
+            post.status = Status.REPLY
+        elif present & _MESSAGE_FIELDS:
+            post.status = Status.DIRECT
+        elif post.body.blocks and post.body.blocks[0].text.startswith("RT @"):
+            post.status = Status.REPOST
+        yield post
+
+
+def _own_article(record: dict[str, Any], source: str, number: int) -> Post:
+    """What `read --json` printed has been cleaned once, and comes back as it is."""
+    try:
+        article = Article.from_dict(record)
+    except ValueError as error:
+        raise UnreadableError(f"article {number} is malformed: {error}") from error
+    return Post(
+        source=tidy(article.source or source),
+        title=article.title,
+        subtitle=article.subtitle,
+        date=article.date,
+        body=Body(blocks=[Block(block.kind, text) for block in article.blocks if (text := tidy(block.text))]),
+        verbatim=True,
+    )
