@@ -59,6 +59,16 @@ class Sampling:
         return (tokens_above < (self.top_k or math.inf)) & ((mass_above < top_p) | (tokens_above == 0))
 
 
+# Each was chosen by reading the engine's output.
+DEFAULTS = {
+    "markov": Sampling(),
+    # Kneser-Ney as it stands is word salad, and merely cooled it strings small words together.
+    "ngram": Sampling(temperature=0.8, backoff=0.1),
+    "transformer": Sampling(temperature=0.9, min_p=0.03),
+    "lstm": Sampling(temperature=0.9, min_p=0.03),
+}
+
+
 def reshape(weights: NDArray[Any], starts: NDArray[Any], sampling: Sampling) -> NDArray[np.float64]:
     """The probabilities to draw with, for rows that lie end to end: row r is weights[starts[r]:starts[r + 1]].
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,29 +15,35 @@ from writealike.text.corpus import Ids
 from writealike.text.sentences import Ending, ending_of
 from writealike.text.tokens import START
 from writealike.write.rules import Rule, Rules
-from writealike.write.sampling import Sampling
+from writealike.write.sampling import DEFAULTS, Sampling
 from writealike.write.table.candidates import Candidates
 from writealike.write.table.samplers import Sampler, sampler_for
 from writealike.write.table.walk import Walks, walk
-
-# Chosen by reading: Kneser-Ney as it stands is word salad, and merely cooled it strings small words together.
-_DEFAULTS = {"markov": Sampling(), "ngram": Sampling(temperature=0.8, backoff=0.1)}
 
 
 class Walker:
     def __init__(self, engine: CountEngine, rules: Rules, sampling: Sampling, rng: np.random.Generator) -> None:
         self.engine, self.rules, self.rng = engine, rules, rng
-        self._sampling = sampling.over(_DEFAULTS[engine.name])
+        self._sampling = sampling.over(DEFAULTS[engine.name])
         self.may_loop = not self._sampling.is_plain
-        wanted = rules.constraints.min_words or 0
-        self.longest = min(2_000, max(100, round(4 * rules.habits.sentence_tokens))) + 2 * wanted
+        wanted = rules.constraints
+        # A walk is given up once it is sure to be refused, and that rule takes the blame.
+        limits = {
+            Rule.LOOP if self.may_loop else Rule.UNFINISHED: (
+                min(2_000, max(100, round(4 * rules.habits.sentence_tokens))) + 2 * (wanted.min_words or 0)
+            ),
+            Rule.MAX_WORDS: 2 * wanted.max_words + 2 if wanted.max_words else math.inf,
+            Rule.MAX_CHARS: wanted.max_chars // 2 + 2 if wanted.max_chars else math.inf,
+        }
+        self._too_long = min(limits, key=limits.__getitem__)
+        self.longest = int(limits[self._too_long])
 
     def sampler(self, table: Table) -> Sampler:
         return sampler_for(table, self._sampling)
 
     def walk(self, sampler: Sampler, states: Ids, shortest: int = 0, longest: int | None = None) -> Walks:
         walks = walk(sampler, states, self.rng, longest or self.longest, shortest)
-        self.rules.refusals[Rule.LOOP if self.may_loop else Rule.UNFINISHED] += len(states) - len(walks.origins)
+        self.rules.refusals[self._too_long] += len(states) - len(walks.origins)
         return walks
 
     def context(self, typed: str) -> Ids:
