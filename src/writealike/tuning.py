@@ -30,7 +30,7 @@ def tune(
     engine: str, split: Split, habits: Habits, previous: Tuned | None, on_progress: OnProgress | None, **given: Any
 ) -> tuple[Tuned, TuneReport]:
     """Trains the engine, and then measures its manner. One budget covers both."""
-    from writealike.write.neural_manner import measure_tilt
+    from writealike.write.neural.manner import measure_tilt
 
     options, on_progress = _options(engine, given), on_progress or (lambda progress: None)
     seconds_after = options.seconds

@@ -117,7 +117,7 @@ class Writer:
         if isinstance(engine, CountEngine):
             return _Job(TablePen(Walker(engine, rules, sampling, rng), lambda: self.topics), rules, rng)
         from writealike.engines.neural import NeuralEngine
-        from writealike.write.neural_pen import NeuralPen
+        from writealike.write.neural.pen import NeuralPen
 
         assert isinstance(engine, NeuralEngine)
         return _Job(NeuralPen(engine, rules, sampling, rng), rules, rng)

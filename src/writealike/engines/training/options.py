@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +20,7 @@ class TuneOptions:
     """A wall-clock budget for everything but downloads. Ten, unless `epochs` is given."""
     epochs: float | None = None
     """Passes over the training articles. With the same seed, a run repeats."""
-    base: str | None = None
+    base: str | os.PathLike[str] | None = None
     """The pretrained model to start from: by default the one tuned before, or else the engine's choice."""
     seed: int = 0
     learning_rate: float | None = None

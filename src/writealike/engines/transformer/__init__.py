@@ -27,7 +27,7 @@ def tune(
         if previous and not options.base:
             base = base_of(previous)
         else:
-            base = find_base(options.base or DEFAULT_BASE, on_progress=on_progress)
+            base = find_base(str(options.base or DEFAULT_BASE), on_progress=on_progress)
     if previous and previous.settings["digest"] != base.digest:
         previous = None
     on_progress(Progress(f"loading {base.name}"))

@@ -9,6 +9,7 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from writealike.engines.neural import Mark
+from writealike.errors import EngineError
 
 # One newline between blocks, as in the web text that these models were trained on. It makes "the block
 # is over" a single token, so a line break inside a block has to be spelled another way.
@@ -29,7 +30,10 @@ class MarkdownCodec:
     lists_contents = True
 
     def __init__(self, tokenizer_file: Path, start: int) -> None:
-        self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        try:
+            self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        except Exception as error:  # the library raises no narrower type
+            raise EngineError(f"{tokenizer_file} is damaged. Download it again, or choose another --base.") from error
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "<|endoftext|>" in a post is only text

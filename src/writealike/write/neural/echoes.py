@@ -22,8 +22,12 @@ class Echoes:
         self._repeated = 0
 
     def add(self, sentence: str) -> None:
-        words = _fold(sentence)
-        self._repeated += self._repeats_in(words)
+        self._repeated += self._repeats_in(_fold(sentence))
+        self.remember(sentence)
+
+    def remember(self, text: str) -> None:
+        """For text that was there already, whose own repeats are not held against what follows."""
+        words = _fold(text)
         self._runs.update(_runs(words))
         self._text = f"{self._text[-_REMEMBERED:]}{' '.join(words)} | "
 

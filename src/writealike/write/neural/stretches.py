@@ -27,7 +27,7 @@ class Stretch:
 
 
 def cut_section(section: list[Passage]) -> Stretch:
-    opening = 2 if section[0].slot.role == "heading" else 1
+    opening = 1 + sum(passage.finished for passage in section)  # a heading or a draft, and the first new block
     rest = sum(passage.slot.words for passage in section[opening:])
     count = min(_MOST_BRANCHES, max(1, round(rest / _STRETCH_WORDS)))
     stretches, words = [Stretch(section[:opening])], 0

@@ -1,0 +1,1 @@
+"""Writing with a neural engine, token by token."""

@@ -1,0 +1,128 @@
+"""Writes one sentence with a neural engine, token by token, and tries again if it is refused."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from writealike.engines.neural import Logits, NeuralEngine, log_softmax
+from writealike.text.habits import opens_in_lower_case
+from writealike.text.sentences import Ending, ending_of, split_sentences
+from writealike.write.brackets import is_closed
+from writealike.write.neural.batch import Job
+from writealike.write.neural.brief import Brief
+from writealike.write.neural.page import Page
+from writealike.write.neural.sampler import NEVER, Sampler
+from writealike.write.neural.steering import Steering
+from writealike.write.rules import Rule, Rules, loops
+from writealike.write.safety import is_safe
+
+# Doubled spaces, control characters, and the remains of a character whose bytes were left incomplete.
+_UNTIDY = re.compile(r"\s\s|[\x00-\x09\x0b-\x1f\x7f]|\ufffd[^\ufffd]")
+_LETTER = re.compile(r"[^\W\d_]")
+_OUT_OF_THE_QUESTION = 12  # logits below the likeliest token
+_WORDS_TO_WIND_UP, _TOKENS_TO_WIND_UP = 3, 12
+
+
+class Sentence(NamedTuple):
+    text: str
+    tokens: list[int]
+    ends_block: bool = False
+    fault: Rule | None = None
+
+
+class SentenceWriter:
+    def __init__(self, engine: NeuralEngine, rules: Rules, sampler: Sampler) -> None:
+        self._codec, self._rules, self._sampler = engine.codec, rules, sampler
+        self._steering = Steering(engine.codec)
+        self._tilt = engine.manner.tilt if engine.manner else np.float32(0)
+        self._stops = np.array(engine.codec.stops)
+        self._long = max(40.0, 2.5 * rules.habits.sentence_tokens)  # words, past which a sentence is wound up
+
+    def write(self, page: Page, brief: Brief, attempts: int) -> Job[Sentence | None]:
+        """Puts the first sentence that is admitted on the page."""
+        for _ in range(attempts):
+            sentence = yield from self._attempt(page, brief)
+            if fault := sentence.fault or _fault(sentence.text, brief):
+                self._rules.refusals[fault] += 1
+            elif brief.admit(sentence.text):
+                brief.echoes.add(sentence.text)
+                page.extend(sentence.tokens)
+                return sentence
+            brief.refused.append(sentence.tokens)
+        return None
+
+    def _attempt(self, page: Page, brief: Brief) -> Job[Sentence]:
+        context, before = page.context(), self._codec.decode(page.role, page.block)
+        due = min(brief.room - _WORDS_TO_WIND_UP, max(self._long, brief.fewest_words))
+        tokens: list[int] = []
+        text, spelled = "", 0  # the sentence so far, and how many of the tokens it took: markers add no text
+
+        def with_token(token: int) -> str:
+            return self._codec.decode(page.role, [*page.block, *tokens, token])[len(before) :]
+
+        def penalty(token: int) -> float:
+            return self._penalty(before, text, with_token(token), page, brief)
+
+        while len(tokens) < page.longest_sentence and (words := len(text.split())) <= brief.room + 1:
+            logits = (yield context + tokens) + self._tilt
+            if words and spelled == len(tokens) and self._stops_here(logits, brief.urge_to_stop(text)):
+                return Sentence(text, tokens, ends_block=True)
+            overdue = max(words - due, len(tokens) + _TOKENS_TO_WIND_UP - page.longest_sentence)
+            may_end = (
+                ending_of(text) is Ending.STOP and _LETTER.search(whole := brief.typed + text) and is_closed(whole)
+            )
+            if may_end and overdue > 0:
+                return Sentence(text, tokens)
+            self._steering.apply(logits, page, brief, tokens, text, overdue)
+            token = self._sampler.draw(logits, penalty)
+            longer = with_token(token)
+            # Only what comes next tells a full stop from an abbreviation's. It is then drawn again.
+            if may_end and _opens_a_sentence(brief.typed + text, longer[len(text) :]):
+                return Sentence(text, tokens[:spelled])
+            tokens.append(token)
+            if longer != text:
+                text, spelled = longer, len(tokens)
+            if not is_safe(text):
+                return Sentence(text, tokens, fault=Rule.UNSAFE)
+        return Sentence(text, tokens, fault=brief.too_long)
+
+    def _stops_here(self, logits: Logits, urge: float) -> bool:
+        """Decided apart from the next word, so that truncation neither hides the end nor is skewed by it."""
+        if logits[self._stops].max() + urge < logits.max() - _OUT_OF_THE_QUESTION:
+            return False
+        log_chance = min(float(np.logaddexp.reduce(log_softmax(logits)[self._stops])), -1e-6)
+        return self._sampler.happens(log_chance - math.log(-math.expm1(log_chance)) + urge)
+
+    def _penalty(self, before: str, text: str, longer: str, page: Page, brief: Brief) -> float:
+        """For the token that turns `text` into `longer`, in a block that has `before` already."""
+        if _UNTIDY.search((before[-1:] or " ") + longer):
+            return NEVER
+        if longer and not text.strip() and not self._opens_well(before[-1:], longer, page, brief):
+            return NEVER
+        opens_a_word = len(longer.split()) > len(text.split())
+        return brief.echoes.penalty(brief.typed + longer) if opens_a_word else 0.0
+
+    def _opens_well(self, last_character: str, opening: str, page: Page, brief: Brief) -> bool:
+        if brief.typed:
+            return not (last_character.isalnum() and opening[0].isalnum())  # it would alter the user's last word
+        if self._rules.habits.capitals and page.role in ("paragraph", "quote") and opens_in_lower_case(opening):
+            return False
+        return opening[0].isspace() or last_character not in tuple(".!?")
+
+
+def _fault(text: str, brief: Brief) -> Rule | None:
+    """What only a neural engine does wrong. The rules for every engine are behind `brief.admit`."""
+    if _UNTIDY.search(text + " ") or not _LETTER.search(brief.typed + text):
+        return Rule.UNFINISHED
+    if loops(text) or not brief.echoes.can_afford(text):
+        return Rule.LOOP
+    return None
+
+
+def _opens_a_sentence(text: str, more: str) -> bool:
+    sentences = split_sentences(text + more)
+    return len(sentences) > 1 and len(sentences[-1]) <= len(more)
