@@ -15,7 +15,6 @@ from lstm_peer import encoded, fastai_learner
 import writealike
 from writealike.engines.lstm.windows import held_out_batches
 
-PEAK_RATE = 5e-3  # as in fastai's tutorial on training this model from scratch
 CHECKS = 5
 
 
@@ -61,6 +60,7 @@ def main():
     parser.add_argument("archive")
     parser.add_argument("--fastai", type=float, nargs="*", default=[], metavar="MINUTES")
     parser.add_argument("--ours", type=float, nargs="*", default=[], metavar="MINUTES")
+    parser.add_argument("--rate", type=float, default=1e-3, help="fastai's peak rate; the default is its own")
     arguments = parser.parse_args()
 
     for minutes in arguments.fastai:
@@ -68,7 +68,7 @@ def main():
         clock = ByTheClock(60 * minutes, held_out_batches(validation))
         learner = fastai_learner(vocabulary, train)
         with learner.no_bar(), learner.no_logging():
-            learner.fit_one_cycle(10_000, PEAK_RATE, div=10, cbs=clock)
+            learner.fit_one_cycle(10_000, arguments.rate, div=10, cbs=clock)
     for minutes in arguments.ours:
         voice, started = writealike.learn(arguments.archive), time.monotonic()
         report = voice.tune("lstm", base="none", minutes=minutes)

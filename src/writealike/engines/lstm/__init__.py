@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from writealike.article import Article
+from writealike.engines.lstm.codec import RESERVED, choose_vocabulary
 from writealike.engines.lstm.engine import load
 from writealike.engines.lstm.options import LstmOptions
 from writealike.engines.protocol import Tuned
 from writealike.engines.training import Deadline, OnProgress, Progress, TuneReport
+from writealike.errors import TooLittleTextError
 
 __all__ = ["LstmOptions", "load", "tune"]
+
+_FEWEST_WORDS_KNOWN = 10
 
 
 def tune(
@@ -25,8 +29,13 @@ def tune(
     from writealike.engines.lstm.start import find_start
 
     deadline = Deadline(options.seconds)
+    on_progress(Progress("counting the author's words"))
+    vocabulary = choose_vocabulary(train, options.min_count, options.max_vocabulary)
+    if (known := len(vocabulary) - len(RESERVED)) < min(_FEWEST_WORDS_KNOWN, options.max_vocabulary):
+        raise TooLittleTextError(
+            f"Only {known} words occur {options.min_count} times or more. Lower --min-count, or add articles."
+        )
     start = find_start(options.base, base_voice, previous, deadline, on_progress)
-    on_progress(Progress("numbering the author's words"))
     from writealike.engines.lstm.recipe import tune_model
 
-    return tune_model(start, train, validation, options, deadline, on_progress)
+    return tune_model(start, vocabulary, train, validation, options, deadline, on_progress)

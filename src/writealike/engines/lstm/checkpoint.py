@@ -21,7 +21,7 @@ from writealike.engines.lstm.model import Floats, MisfitError, Model, as_vocabul
 from writealike.engines.lstm.tokens import ALL_CAPITALS, CAPITAL, REPEAT_CHARACTER, REPEAT_WORD
 
 _WEIGHTS, _VOCABULARY = (".pth", ".h5"), (".pkl",)  # the .h5 of 2018 is a torch file too
-_OUR_MARKERS = {
+OUR_MARKERS = {
     **dict.fromkeys(("xxunk", "_unk_"), UNKNOWN),
     **dict.fromkeys(("xxpad", "_pad_"), PADDING),
     **dict.fromkeys(("xxbos", "xbos"), ARTICLE),
@@ -86,7 +86,7 @@ def _read_vocabulary(data: bytes) -> list[str]:
         words = _PlainUnpickler(io.BytesIO(data)).load()
     except Exception as error:  # a damaged pickle can raise almost anything
         raise MisfitError("its vocabulary is damaged, or holds more than a list of words") from error
-    return [_OUR_MARKERS.get(word, word) for word in as_vocabulary(words)]
+    return [OUR_MARKERS.get(word, word) for word in as_vocabulary(words)]
 
 
 class _Ignored:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from writealike.article import Article
-from writealike.engines.lstm.codec import RESERVED, WordCodec, choose_vocabulary
+from writealike.engines.lstm.codec import WordCodec
 from writealike.engines.lstm.model import Sizes
 from writealike.engines.lstm.network import Network
 from writealike.engines.lstm.options import LstmOptions
@@ -24,26 +24,21 @@ from writealike.engines.training.course import Course, Stage
 from writealike.engines.training.loop import train
 from writealike.engines.training.rate_finder import find_rate
 from writealike.engines.training.team import Team
-from writealike.errors import OptionError, TooLittleTextError
+from writealike.errors import OptionError
 
 _RATE_ON_A_BASE, _RATE_FROM_SCRATCH = 1e-3, 5e-3
 _SHARE_TO_FIND_RATE = 0.2  # of the time budget, at most
-_FEWEST_WORDS_KNOWN = 10
 
 
 def tune_model(
     start: Start,
+    vocabulary: Sequence[str],
     articles: Sequence[Article],
     validation: Sequence[Article],
     options: LstmOptions,
     deadline: Deadline,
     on_progress: OnProgress,
 ) -> tuple[Tuned, TuneReport]:
-    vocabulary = choose_vocabulary(articles, options.min_count, options.max_vocabulary)
-    if (known := len(vocabulary) - len(RESERVED)) < _FEWEST_WORDS_KNOWN:
-        raise TooLittleTextError(
-            f"Only {known} words occur {options.min_count} times or more. Lower --min-count, or add articles."
-        )
     codec, team = WordCodec(vocabulary), Team()
     texts = encode(codec, articles)
     workload = Workload(sum(map(len, texts)), len(vocabulary), options, team)
