@@ -93,6 +93,11 @@ class Imitator:
         )
         return self._writer.write(self._engine(engine or self.default_engine()), commission, on_progress, **controls)
 
+    def paragraph(self, like: str, *, engine: str | None = None, **controls: Unpack[Controls]) -> str:
+        """A new paragraph with the length and shape of `like`, and none of its subject."""
+        commission = Commission(like=tidy(like), words=len(like.split()))
+        return self._writer.write(self._engine(engine or self.default_engine()), commission, **controls).blocks[0].text
+
     def next(self, words: str, *, engine: str | None = None, at_start: bool = False) -> Prediction:
         """What may follow `words`, likeliest first. The end of the sentence is ""."""
         return self._engine(engine or "markov").next(_typed(words), at_start)

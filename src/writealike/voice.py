@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from writealike import store
 from writealike.article import Article
+from writealike.engines.count_engine import CountEngine
 from writealike.engines.protocol import COUNT_ENGINES, NEURAL_ENGINES, Engine, Score
 from writealike.errors import EngineError, OptionError, ReadError, WouldDropEnginesError
 from writealike.imitator import Imitator
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from writealike.engines.training import OnProgress, TuneReport
     from writealike.judge.comparison import Comparison
     from writealike.judge.copies import Copies
+    from writealike.judge.evidence import Evidence
     from writealike.judge.split import Split
 
 
@@ -45,8 +47,23 @@ class Voice(Imitator):
         """The runs of words in `text` that the archive has too."""
         from writealike.judge.copies import find_copies
 
-        texts = [tidy(text)] if isinstance(text, str) else [a.text() for a in gather(text, ReadOptions())[0]]
+        texts = (
+            [tidy(text)]
+            if isinstance(text, str)
+            else [" ".join(part for _, part in a.parts()) for a in gather(text, ReadOptions())[0]]
+        )
         return find_copies(texts, self._archive.corpus.words(), self.articles)
+
+    def evidence(
+        self, words: str, word: str, *, engine: str | None = None, at_start: bool = False, most: int = 8
+    ) -> Evidence:
+        """The archive's passages that give `word` its probability after `words`, on a count engine."""
+        from writealike.judge.evidence import find_evidence
+
+        chosen = self._engine(engine or "markov")
+        if not isinstance(chosen, CountEngine):
+            raise OptionError(f"The {chosen.name} engine counts nothing. Ask markov or ngram for their passages.")
+        return find_evidence(chosen, self.articles, tidy(words), word, at_start, most)
 
     def score(self, sources: Material, *, engine: str | None = None, **reading: Any) -> Score:
         """How well an engine predicts the text of paths or Articles."""

@@ -31,7 +31,7 @@ def test_every_word_seen_once_can_be_included_among_words_that_the_author_put_be
     "options, pattern",
     [
         ({"include": "COMPOST HEAP"}, r".*\bcompost heap\b.*"),
-        ({"include": "slugs kettle"}, r".*\b[Ss]lugs hose\b.*"),
+        ({"include": "slugs marrow"}, r".*\b[Ss]lugs marrow\b.*"),
         ({"end": "the shed"}, r".+ the shed\."),
         ({"end": "of the quantum yaks!"}, r".+ of the quantum yaks!"),
         ({"start": "Mrs Thrupp", "include": "marrow"}, r"Mrs Thrupp\b.*\bmarrow\b.*"),

@@ -25,6 +25,7 @@ _COMMANDS = (
     "add",
     "remove",
     "export",
+    "serve",
 )
 
 

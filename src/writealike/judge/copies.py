@@ -18,6 +18,9 @@ class Run:
     text: str
     words: int
     source: str
+    title: str | None
+    first: int
+    """How many pieces between white space come before it in its text."""
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,27 @@ def find_copies(texts: Sequence[str], archive: Hashes, articles: Sequence[Articl
     lengths, ends = _longest_matches(hashes[places], archive)
 
     article_ends = np.flatnonzero(archive == NOT_A_WORD)
+    text_starts = np.cumsum([0, *(len(text.split()) + 1 for text in texts)])
     runs = []
     for last in np.flatnonzero((lengths >= SHORTEST_LISTED) & (np.append(lengths[1:], 0) <= lengths)).tolist():
         number = int(article_ends.searchsorted(ends[last]))
-        source = articles[number].source or articles[number].title or f"article {number + 1}"
-        text = " ".join(pieces[places[last - lengths[last] + 1] : places[last] + 1])
-        runs.append(Run(text, int(lengths[last]), source))
+        source = source_of(articles, number)
+        first = places[last - lengths[last] + 1]
+        text = " ".join(pieces[first : places[last] + 1])
+        runs.append(
+            Run(
+                text,
+                int(lengths[last]),
+                source,
+                articles[number].title,
+                int(first - text_starts[text_starts.searchsorted(first, "right") - 1]),
+            )
+        )
     return Copies(int(lengths.max(initial=0)), sorted(runs, key=lambda run: -run.words))
+
+
+def source_of(articles: Sequence[Article], number: int) -> str:
+    return articles[number].source or articles[number].title or f"article {number + 1}"
 
 
 def _longest_matches(words: Hashes, archive: Hashes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -31,6 +31,11 @@ def to_page(*articles: Article, index: str | None = None) -> str:
     return templates().get_template("article.html").render(articles=articles, index=index)
 
 
+def to_fragment(article: Article) -> str:
+    """The <article> element alone."""
+    return str(vars(templates().get_template("typeset.html").module)["typeset"](article))
+
+
 def to_site(articles: Sequence[Article]) -> dict[str, str]:
     """Each file name of a static site, with its content."""
     pages = dict(zip(file_names(articles, ".html"), articles, strict=True))

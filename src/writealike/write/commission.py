@@ -25,6 +25,8 @@ class Commission:
     about: str = ""
     headings: Sequence[str] = ()
     draft: Article | None = None
+    like: str = ""
+    """A paragraph whose shape is the whole outline."""
     words: int | None = None
 
     def __post_init__(self) -> None:
@@ -55,6 +57,8 @@ class Commission:
         return self.words
 
     def outline(self, outliner: Outliner, words: int, rng: np.random.Generator) -> list[Slot]:
+        if self.like:
+            return [replace(outliner.slot("paragraph", self.like), ending=Ending.STOP)]
         new_words = words - self._typed_words
         slots = outliner.draw(new_words, rng)
         body = [slot for slot in slots if slot.role not in ("title", "subtitle")]

@@ -83,13 +83,13 @@ class Outliner:
     def _line_width(self) -> int:
         """How long the author lets a line grow in blocks that have line breaks."""
         texts = (block.text for article in self._articles for block in article.blocks if "\n" in block.text)
-        return int(np.percentile([len(line) for text in texts for line in text.split("\n")], 99))
+        return int(np.percentile([len(line) for text in texts for line in text.split("\n")] or [80], 99))
 
     def draw(self, words: int, rng: np.random.Generator) -> list[Slot]:
         """Slots for a title and a subtitle, where the model article has them, and a body of `words`."""
         model, body = self._draw(words, rng)
         headline = replace(model, blocks=()).parts() if self.learns_titles else ()
-        return [self._slot(role, text) for role, text in headline] + _mend(body, words)
+        return [self.slot(role, text) for role, text in headline] + _mend(body, words)
 
     def draw_section(self, words: int, rng: np.random.Generator) -> list[Slot]:
         """Slots for `words` without a heading."""
@@ -124,11 +124,11 @@ class Outliner:
         for block in _excerpt(article.blocks, words, rng):
             if block.kind == "heading":
                 sections.append([])
-            sections[-1].append(self._slot(block.kind, block.text))
+            sections[-1].append(self.slot(block.kind, block.text))
         full = [section for section in sections if section and section[-1].role != "heading"]
         return full or [[Slot("paragraph", (words,))]]
 
-    def _slot(self, role: Role, text: str) -> Slot:
+    def slot(self, role: Role, text: str) -> Slot:
         numbered = role == "heading" and bool(HEADING_NUMBER.match(text))
         often = max(2, _RECURRING_SHARE * len(self._articles))
         if role == "heading" and not numbered and self.headings[headline_key(text)] >= often:

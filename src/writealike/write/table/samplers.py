@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.engines.ngrams import END_NODE, Ngrams
+from writealike.engines.ngrams import END_NODE, ROOT, Ngrams
 from writealike.engines.tables import Table, Tickets
 from writealike.text.corpus import Ids
 from writealike.write.sampling import Sampling, SparseRows, reshape
@@ -65,20 +65,29 @@ class Favouring:
         return drawn[np.arange(len(states)), scores.argmax(axis=1)]
 
 
+class Looseness(NamedTuple):
+    """The chances, at each of a walk's first steps, of dropping the oldest token of context, and of dropping all."""
+
+    oldest: float
+    all: float = 0.0
+
+
 class Forgetful:
-    """For one walk: in its first few steps, drops the oldest token of the context with some probability."""
+    """For one walk, which is to get away from the only text that has its first state."""
 
     _STEPS = 3
 
-    def __init__(self, sampler: Sampler, ngrams: Ngrams, chance: float) -> None:
-        self.token, self._sampler, self._ngrams, self._chance = sampler.token, sampler, ngrams, chance
-        self._steps_left = self._STEPS if chance else 0
+    def __init__(self, sampler: Sampler, ngrams: Ngrams, looseness: Looseness) -> None:
+        self.token, self._sampler, self._ngrams, self._looseness = sampler.token, sampler, ngrams, looseness
+        self._steps_left = self._STEPS if looseness.oldest else 0
 
     def step(self, states: Ids, rng: np.random.Generator) -> Ids:
         if self._steps_left:
             self._steps_left -= 1
-            forgets = (states >= self._ngrams.first_of_length[2]) & (rng.random(len(states)) < self._chance)
-            states = np.where(forgets, self._ngrams.suffix.take(states), states)
+            chance = rng.random(len(states))
+            shortened = (states >= self._ngrams.first_of_length[2]) & (chance < self._looseness.oldest)
+            states = np.where(shortened, self._ngrams.suffix.take(states), states)
+            states[(states != END_NODE) & (chance < self._looseness.all)] = ROOT
         return self._sampler.step(states, rng)
 
 

@@ -17,7 +17,7 @@ from writealike.engines.tables import Table
 from writealike.text.corpus import Ids
 from writealike.text.tokens import END, START
 from writealike.write.table.anchors import Anchors
-from writealike.write.table.samplers import Forgetful
+from writealike.write.table.samplers import Forgetful, Looseness
 from writealike.write.table.walker import Walker
 
 _FEWEST_TO_JOIN = 40
@@ -33,8 +33,13 @@ class Piece(NamedTuple):
 
 
 class Search:
-    LOOSENESS = (0.0, 0.3, 0.7, 1.0)
-    """How likely a word of context is to be dropped next to the phrase. All of it may only allow the original."""
+    STAGES = (
+        (Looseness(0), 60),
+        (Looseness(0.4), 60),
+        (Looseness(1), 500),
+        (Looseness(1, all=0.3), 2_000),
+    )
+    """Ever less context next to the phrase, where all of it only allows the original, and each stage's patience."""
 
     def __init__(self, walker: Walker, start: str, phrase: str, end: str, shortest: int) -> None:
         self._walker, self._table = walker, walker.engine.prose
@@ -43,32 +48,32 @@ class Search:
         self._phrase = Anchors.of_phrase(walker.engine, phrase) if phrase else None
         self._ending = Anchors.of_ending(walker.engine, end) if end else None
 
-    def draw(self, looseness: float, walks: int) -> Ids:
+    def draw(self, looseness: Looseness, walks: int) -> Ids:
         """The tokens between the typed opening and the typed ending, for up to `walks` sentences."""
         ways = [self._from_opening] * (len(self._context) > 1)
         ways += [self._around_phrase] * bool(self._phrase) + [self._to_ending] * bool(self._ending)
         walks = max(walks, _FEWEST_TO_JOIN * (len(ways) > 1))
-        shared = 2 if looseness < 0.5 else 1
+        shared = 2 if looseness.oldest < 1 else 1
         pieces = reduce(lambda heads, tails: self._join(heads, tails, shared), (way(looseness, walks) for way in ways))
         stop = -len(self._ending.spellings[0]) if self._ending else None
         return np.fromiter(chain.from_iterable((*p.tokens[len(self._context) : stop], END) for p in pieces), np.int32)
 
-    def _from_opening(self, looseness: float, walks: int) -> list[Piece]:
+    def _from_opening(self, looseness: Looseness, walks: int) -> list[Piece]:
         grown = self._grow(self._table, [self._context] * walks, looseness)
         return [Piece(self._context + more, 0, len(self._context)) for _, more in grown]
 
-    def _around_phrase(self, looseness: float, walks: int) -> list[Piece]:
+    def _around_phrase(self, looseness: Looseness, walks: int) -> list[Piece]:
         assert self._phrase
         phrases = self._phrase.draw(walks, self._walker.rng)
         grown = self._grow(self._table, phrases, looseness, self._shortest)
         return self._grow_back([Piece(phrases[at] + more, 0, len(phrases[at])) for at, more in grown], looseness, 0)
 
-    def _to_ending(self, looseness: float, walks: int) -> list[Piece]:
+    def _to_ending(self, looseness: Looseness, walks: int) -> list[Piece]:
         assert self._ending
         endings = [Piece(tokens, 0, len(tokens)) for tokens in self._ending.draw(walks, self._walker.rng)]
         return self._grow_back(endings, looseness, self._shortest)
 
-    def _grow_back(self, tails: list[Piece], looseness: float, shortest: int) -> list[Piece]:
+    def _grow_back(self, tails: list[Piece], looseness: Looseness, shortest: int) -> list[Piece]:
         # In reverse, a sentence opens where it ended.
         contexts = [[START, *reversed(tail.tokens)] for tail in tails]
         return [
@@ -77,7 +82,7 @@ class Search:
         ]
 
     def _grow(
-        self, table: Table, contexts: list[list[int]], looseness: float, shortest: int = 0
+        self, table: Table, contexts: list[list[int]], looseness: Looseness, shortest: int = 0
     ) -> list[tuple[int, list[int]]]:
         """For each walk that ended: which context it went on from, and its tokens."""
         if not contexts:

@@ -20,7 +20,6 @@ from writealike.write.table.walker import Walker
 _FEWEST_WALKS, _MOST_WALKS = 6, 4096
 # Walks in a row that may fail before the next, looser way is tried; and before the last way is given up.
 _PATIENCE, _LAST_PATIENCE = 1_500, 20_000
-_SEARCH_PATIENCE, _LAST_SEARCH_PATIENCE = 60, 4_000
 
 Way = tuple[Callable[[int], Ids], int]
 """A function from a number of walks to their tokens, and its patience."""
@@ -60,8 +59,7 @@ class Sentences:
         shortest = max(0, (self._constraints.min_words or 0) - self._typed_words)
         if self._constraints.missing_phrase or self._ending:
             search = Search(walker, self._typed, self._constraints.missing_phrase, self._ending.strip(), shortest)
-            *first, last = (partial(search.draw, looseness) for looseness in Search.LOOSENESS)
-            return [*((draw, _SEARCH_PATIENCE) for draw in first), (last, _LAST_SEARCH_PATIENCE)]
+            return [(partial(search.draw, looseness), patience) for looseness, patience in Search.STAGES]
 
         def from_state(state: int, walks: int) -> Ids:
             return walker.walk(walker.sampler(walker.engine.prose), np.full(walks, state, np.int32), shortest).tokens

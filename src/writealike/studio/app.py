@@ -1,0 +1,170 @@
+"""The endpoints. docs/studio.md describes them."""
+
+import asyncio
+import json
+import secrets
+import shlex
+import threading
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import AbstractAsyncContextManager, aclosing, nullcontext
+from dataclasses import asdict
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from writealike import Article, OptionError, Voice, WritealikeError
+from writealike.engines.protocol import NEURAL_ENGINES
+from writealike.judge.comparison import Comparison
+from writealike.render.html import templates, to_fragment
+from writealike.studio import requests
+from writealike.studio.game import Game
+from writealike.studio.gate import Gate
+from writealike.studio.jobs import follow
+from writealike.write.sampling import DEFAULTS
+
+
+def make_app(voice: Voice, voice_path: str) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.add_middleware(Gate)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for kind in (WritealikeError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _explain)
+    game, comparing = Game(voice), threading.Lock()
+    neural_turn = asyncio.Semaphore(1)  # one request keeps every core busy, and each holds a large cache
+
+    def turn(engine: str) -> AbstractAsyncContextManager[object]:
+        return neural_turn if engine in NEURAL_ENGINES else nullcontext()
+
+    def settled(request: requests.Drawn, *without: str) -> dict[str, Any]:
+        return {"engine": voice.default_engine(), "seed": secrets.randbits(31)} | request.keywords(*without)
+
+    @app.get("/", response_class=HTMLResponse)
+    def page() -> str:
+        engines = {name: DEFAULTS[name].temperature or 1 for name in voice.engines}
+        return (
+            templates()
+            .get_template("studio.html")
+            .render(
+                name=Path(voice_path).stem,
+                engines=engines,
+                default=voice.default_engine(),
+                most_words=requests.MOST_WORDS,
+            )
+        )
+
+    @app.get("/api/info")
+    @cache
+    def info() -> dict[str, Any]:
+        return voice.info()
+
+    @app.post("/api/say")
+    async def say(request: requests.Say) -> dict[str, Any]:
+        options = settled(request)
+        if options["engine"] in NEURAL_ENGINES and request.n > requests.MOST_NEURAL_SENTENCES:
+            raise OptionError(f"n can be at most {requests.MOST_NEURAL_SENTENCES} on a neural engine.")
+        async with turn(options["engine"]):
+            sentences = await asyncio.to_thread(lambda: voice.say(**options))
+        return {"sentences": sentences, "engine": options["engine"], "seed": options["seed"]}
+
+    def finished(article: Article, options: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "article": article.to_dict(),
+            "html": to_fragment(article),
+            "markdown": article.markdown(),
+            "page": article.html(),
+            "runs": asdict(voice.check(article))["runs"],
+            "command": _command(voice_path, options),
+            "engine": options["engine"],
+            "seed": options["seed"],
+        }
+
+    async def events(options: dict[str, Any]) -> AsyncGenerator[dict[str, Any], None]:
+        writing = follow(lambda on_progress: voice.write(on_progress=on_progress, **options), turn(options["engine"]))
+        async with aclosing(writing):
+            async for article, is_finished in writing:
+                if is_finished:
+                    yield await asyncio.to_thread(finished, article, options)
+                else:
+                    yield {"html": to_fragment(article)}
+
+    @app.post("/api/write")
+    async def write(request: requests.Write, connection: Request) -> Response:
+        stream = events(settled(request, "stream"))
+        # The status waits for the first event, so that a bad option is a 4xx whether or not the reply streams.
+        event = await anext(stream)
+        if request.stream:
+            return StreamingResponse(_lines(event, stream), media_type="application/x-ndjson")
+        async with aclosing(stream):
+            while "article" not in event and not await connection.is_disconnected():
+                event = await anext(stream)
+        return JSONResponse(event)
+
+    @app.post("/api/next")
+    def next_words(request: requests.Next) -> dict[str, Any]:
+        prediction = voice.next(**request.keywords("top"))
+        return {"next": list(islice(prediction.items(), request.top)), "context": prediction.context}
+
+    @app.post("/api/evidence")
+    def evidence(request: requests.Evidence) -> dict[str, Any]:
+        return asdict(voice.evidence(**request.keywords()))
+
+    @app.post("/api/check")
+    def check(request: requests.Check) -> dict[str, Any]:
+        return asdict(voice.check(request.text))
+
+    @app.post("/api/round")
+    async def deal(request: requests.Drawn) -> dict[str, Any]:
+        options = settled(request)
+        async with turn(options["engine"]):
+            return await asyncio.to_thread(lambda: game.deal(**options))
+
+    compare_once = cache(voice.compare)
+
+    def comparison() -> Comparison:
+        with comparing:
+            return compare_once()
+
+    @app.get("/api/compare")
+    def compare() -> dict[str, Any]:
+        return comparison().to_dict()
+
+    @app.get("/report", response_class=HTMLResponse)
+    def report() -> str:
+        return comparison().html()
+
+    return app
+
+
+async def _lines(first: dict[str, Any], rest: AsyncGenerator[dict[str, Any], None]) -> AsyncIterator[str]:
+    async with aclosing(rest):
+        yield json.dumps(first) + "\n"
+        try:
+            async for event in rest:
+                yield json.dumps(event) + "\n"
+        except WritealikeError as error:
+            yield json.dumps({"error": str(error)}) + "\n"
+
+
+def _command(voice_path: str, options: dict[str, Any]) -> str:
+    words = ["writealike", "write", voice_path]
+    for name, values in options.items():
+        for value in values if isinstance(values, list) else [values]:
+            words += [f"--{name.replace('_', '-')}", str(value)]
+    return shlex.join(words)
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code)
+    if isinstance(error, RequestValidationError):
+        problem = error.errors()[0]
+        place = next((part for part in problem["loc"][1:] if isinstance(part, str)), "The body must be a JSON object")
+        return Response(json.dumps({"error": f"{place}: {problem['msg']}."}), 422, media_type="application/json")
+    return Response(json.dumps({"error": str(error)}), 400, media_type="application/json")
