@@ -26,6 +26,12 @@ def write_tokenized(path, addresses):
     return path
 
 
+def load_quietly(arpa):
+    config = kenlm.Config()
+    config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
+    return kenlm.Model(str(arpa), config)
+
+
 def kenlm_perplexity(model, path):
     lines = path.read_text(encoding="utf-8").splitlines()
     return 10 ** (-sum(map(model.score, lines)) / sum(line.count(" ") + 2 for line in lines))
@@ -41,9 +47,9 @@ def agreement(lmplz, train, test, arpa):
     for order in (3, 5):
         voice = writealike.learn(train, pretokenized=True, ngram_order=order)
         run(*estimate(lmplz, order, train, arpa))
-        theirs = kenlm_perplexity(kenlm.Model(str(arpa)), test)
+        theirs = kenlm_perplexity(load_quietly(arpa), test)
         voice.export(arpa=arpa)
-        figures = voice.score(test).perplexity, theirs, kenlm_perplexity(kenlm.Model(str(arpa)), test)
+        figures = voice.score(test).perplexity, theirs, kenlm_perplexity(load_quietly(arpa), test)
         yield str(order), *(f"{figure:.4f}" for figure in figures)
 
 
@@ -57,7 +63,7 @@ def speed(lmplz, whole, train, test, arpa):
     yield row("peak memory", *(peak_megabytes(*command) for command in commands), "{:.0f} MB")
 
     run(*estimate(lmplz, 5, train, arpa))
-    voice, model = writealike.learn(train, pretokenized=True), kenlm.Model(str(arpa))
+    voice, model = writealike.learn(train, pretokenized=True), load_quietly(arpa)
     for name, path in (("held-out", test), ("training", train)):
         times = seconds(lambda p=path: voice.score(p)), seconds(lambda p=path: kenlm_perplexity(model, p))
         yield row(f"scoring the {name} file, {voice.score(path).tokens:,} tokens", *times, "{:.3f} s")

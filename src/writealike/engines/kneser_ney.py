@@ -57,7 +57,7 @@ class KneserNeyTable(Table):
     def _estimate(self) -> tuple[Smoothing, list[Discounts]]:
         ngrams = self.ngrams
         probability = np.empty(len(ngrams.token), np.float32)
-        backoff = np.empty(ngrams.states, np.float32)
+        backoff = np.ones(ngrams.states, np.float32)
         # Below the unigrams lies a uniform choice among the known tokens, less START and plus one unknown.
         probability[ROOT] = 1 / ngrams.known.sum()
         discounts = []
@@ -66,15 +66,16 @@ class KneserNeyTable(Table):
             counts = adjusted_counts(ngrams, length)
             discounts.append(Discounts.estimate(counts))
             taken = np.array([0, *discounts[-1].amounts], np.float32).take(counts, mode="clip")
-            rows = ngrams.parents(length).astype(np.intp) - contexts.start
-            totals = np.bincount(rows, counts, contexts.stop - contexts.start).astype(np.float32)
-            freed = np.bincount(rows, taken, len(totals)).astype(np.float32)
-            backoff[contexts] = np.divide(freed, totals, out=np.ones_like(totals), where=totals > 0)
+            firsts = ngrams.first_child[contexts.start : contexts.stop + 1] - nodes.start
+            sizes = np.diff(firsts)
+            seen = sizes > 0
+            totals = np.add.reduceat(counts, firsts[:-1][seen], dtype=np.int32).astype(np.float32)
+            freed = np.add.reduceat(taken, firsts[:-1][seen]) / totals
+            backoff[contexts][seen] = freed
 
-            shares = probability.take(ngrams.suffix[nodes])
-            shares *= freed.take(rows)
-            shares += counts.astype(np.float32) - taken
-            np.divide(shares, totals.take(rows), out=probability[nodes])
+            np.subtract(counts, taken, out=probability[nodes], casting="same_kind")
+            probability[nodes] /= np.repeat(totals, sizes[seen])
+            probability[nodes] += np.repeat(freed, sizes[seen]) * probability[ngrams.suffix[nodes]]
         probability[ngrams.of_length(1)] *= ngrams.count[ngrams.of_length(1)] > 0
         probability[ROOT] *= backoff[ROOT]
         return Smoothing(probability, backoff), discounts

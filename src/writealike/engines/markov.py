@@ -16,7 +16,7 @@ class MarkovEngine(CountEngine):
 
     def score(self, articles: Sequence[Article]) -> Score:
         """Coverage only: without smoothing, one unseen transition makes the cost of a text infinite."""
-        text = Corpus.of(articles, self.splitting)
+        text = Corpus.of(articles, self.splitting, hashed=False)
         found = look_up(self.prose, text)
         return Score(
             self.name,

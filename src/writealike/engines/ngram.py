@@ -48,7 +48,7 @@ class NgramEngine(CountEngine):
         return Speller(self.corpus.vocabulary[self.prose.ngrams.known])
 
     def score(self, articles: Sequence[Article]) -> Score:
-        text = self._cut(Corpus.of(articles, self.splitting))
+        text = self._cut(Corpus.of(articles, self.splitting, hashed=False))
         ngrams = self.prose.ngrams
         found = look_up(self.prose, text)
         probabilities = found.probabilities(ngrams, self.model.smoothing)

@@ -15,6 +15,8 @@ from writealike.text.tokens import END, START
 ROOT = 0
 END_NODE, START_NODE = 1 + END, 1 + START
 
+_IN_CACHE = 1 << 15  # look-ups whose working arrays fit in the processor's cache
+
 
 @dataclass(frozen=True)
 class Ngrams:
@@ -118,6 +120,9 @@ class Ngrams:
 
     def children(self, states: NDArray[np.integer[Any]], tokens: NDArray[np.integer[Any]]) -> Ids:
         """The node for each token after its state, or ROOT where that n-gram was never seen."""
+        if len(states) > _IN_CACHE:
+            chunks = (slice(first, first + _IN_CACHE) for first in range(0, len(states), _IN_CACHE))
+            return np.concatenate([self.children(states[chunk], tokens[chunk]) for chunk in chunks])
         # A binary search inside each row, all in lockstep. Most rows are short, and drop out at once.
         low, end = self.first_child.take(states), self.first_child.take(states + 1)
         searching = np.flatnonzero(end - low > 1)

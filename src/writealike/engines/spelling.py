@@ -12,14 +12,16 @@ from writealike.text.corpus import Corpus, spell
 from writealike.text.tokens import END, MARKS, START
 
 _ORDER = 5
-_BYTES = [*MARKS, *map(str, range(256))]
+_BYTES = [str(byte) for byte in range(256)]
 
 
 class Speller:
     """A Kneser-Ney model of the bytes of the known words, in which each word is a sentence."""
 
     def __init__(self, known: Collection[str]) -> None:
-        self._table = KneserNeyTable(_as_bytes(known), np.ones(1, np.bool_), _ORDER, Shelf())
+        self._table = KneserNeyTable(
+            _as_bytes([word for word in known if word not in MARKS] or [""]), np.ones(1, np.bool_), _ORDER, Shelf()
+        )
 
     def bits(self, words: Sequence[str]) -> NDArray[np.float64]:
         if not words:
@@ -33,11 +35,12 @@ class Speller:
 
 
 def _as_bytes(words: Collection[str]) -> Corpus:
-    ids = [id_ for word in words for id_ in (START, *(byte + len(MARKS) for byte in word.encode()), END)]
+    # The marks are the bytes 0 and 1, which no word holds, so a byte can be its own id.
+    ids = np.frombuffer("".join(MARKS[START] + word + MARKS[END] for word in words).encode(), np.uint8)
     return Corpus(
         spellings=spell(_BYTES),
         hashes=np.zeros(len(_BYTES), np.uint64),
-        tokens=np.array(ids, np.int32),
+        tokens=ids.astype(np.int32),
         part_starts=np.array([0, len(ids)]),
         part_roles=np.zeros(1, np.uint8),
         article_starts=np.array([0, 1]),

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,8 @@ class Corpus:
     article_starts: NDArray[np.int64]  # [articles + 1], into parts
 
     @classmethod
-    def of(cls, articles: Iterable[Article], splitting: Splitting) -> Corpus:
+    def of(cls, articles: Iterable[Article], splitting: Splitting, hashed: bool = True) -> Corpus:
+        """Text that is only to be scored needs no hashes."""
         ids: defaultdict[str, int] = defaultdict(count(len(MARKS)).__next__, {m: i for i, m in enumerate(MARKS)})
         sentences: list[str] = []
         first_sentences, roles, article_starts = [0], [], [0]
@@ -83,7 +84,12 @@ class Corpus:
         tokens = np.concatenate(batches)
         part_starts = np.append(np.flatnonzero(tokens == START), len(tokens))[first_sentences]
         return cls(
-            spell(ids), hash_pieces(ids), tokens, part_starts, np.array(roles, np.uint8), np.array(article_starts)
+            spell(ids),
+            hash_pieces(ids) if hashed else np.zeros(len(ids), np.uint64),
+            tokens,
+            part_starts,
+            np.array(roles, np.uint8),
+            np.array(article_starts),
         )
 
     @cached_property
@@ -96,8 +102,7 @@ class Corpus:
 
     def ids_of(self, tokens: Sequence[str]) -> Ids:
         """-1 stands for a token that is not in the vocabulary."""
-        find = self.ids.get
-        return np.array([find(token, -1) for token in tokens], np.int32)
+        return np.fromiter(map(self.ids.get, tokens, repeat(-1)), np.int32, len(tokens))
 
     def decode(self, tokens: Ids) -> list[str]:
         """The text of sentences that each stop with END. Each opens with the white space before it."""
@@ -128,6 +133,9 @@ def spell(vocabulary: Iterable[str]) -> NDArray[np.uint8]:
 def _sentences_by_part(article: Article, splitting: Splitting) -> Iterator[tuple[str, list[str]]]:
     """Each part's role and sentences, every one of which opens with white space."""
     for role, text in article.parts():
+        if splitting.pretokenized:
+            yield role, [" " + text]
+            continue
         if role == "paragraph":
             label, text = splitting.label(text)
             if label:
