@@ -95,6 +95,8 @@ def _own_texts(post: Post, counts: Counter[str]) -> list[str]:
 def _are_copies(first: Post, second: Post, counts: Counter[str]) -> bool:
     titles = sorted((bare_words(first.title), bare_words(second.title)), key=len)
     titles_agree = f" {titles[0]} " in f" {titles[1]} " or not titles[0]
+    if first.source == second.source and titles[0] != titles[1]:
+        return False  # One export lists them as two posts.
     if titles_agree and first.body.blocks == second.body.blocks:
         return True
     fewer, more = sorted((_phrases(_own_texts(post, counts)) for post in (first, second)), key=len)

@@ -35,7 +35,7 @@ def read_epub(container: File, source: str) -> list[Post]:
     for name in dict.fromkeys(names):
         layout = _layout(_part(package, name))
         opens_file = True
-        for passage, reason in zip(layout.passages, layout.reasons(layout.regions[0]), strict=True):
+        for passage, reason in zip(layout.passages, layout.reasons(), strict=True):
             if reason and not _is_kept(passage.kind, passage.text, reason):
                 cuts.append((reason, passage.text))
                 continue

@@ -1,12 +1,12 @@
 """A Project Gutenberg text, without the licence and the transcribers' additions."""
 
 import re
-from collections import Counter
 
 from writealike.article import Block
 from writealike.read.exports.chapters import split_chapters
 from writealike.read.plain import plain_blocks
 from writealike.read.post import Post
+from writealike.read.spacing import bare_words
 
 _START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]*\*\*\*", re.IGNORECASE)
 _END = re.compile(r"^\W*End of (?:th(?:e|is) )?Project Gutenberg", re.IGNORECASE | re.MULTILINE)
@@ -32,8 +32,10 @@ def read_gutenberg(text: str, source: str) -> list[Post]:
         if found and found[0].kind == "heading":
             starts.append(len(blocks))
         blocks += found if blocks else without_credits(found)
+    headings = [index for index, block in enumerate(blocks) if block.kind == "heading"]
     if len(starts) < 2:
-        starts = _starts_by_headings(blocks)
+        starts = [index for index in headings if blocks[index - 1].kind != "heading"]
+    starts += _listed_in_contents(blocks, headings)
     return split_chapters(blocks, starts, source, tuple(name.strip() for name in _AUTHOR.findall(header)[:1]))
 
 
@@ -48,16 +50,17 @@ def without_credits(blocks: list[Block]) -> list[Block]:
     return [block for index, block in enumerate(blocks) if index > 2 or not _CREDIT.match(block.text)]
 
 
+def _is_prose(block: Block) -> bool:
+    return len(block.text) > 2 * _LONGEST_TITLE and "\n" not in block.text
+
+
 def _as_heading(block: Block) -> Block:
     is_title = len(block.text) <= _LONGEST_TITLE and _CHAPTER.match(block.text)
     return Block("heading", block.text.replace("\n", " ")) if is_title else block
 
 
-def _starts_by_headings(blocks: list[Block]) -> list[int]:
-    """Without the gaps, a chapter opens at each heading that follows prose or is listed in the contents."""
-    counts = Counter(block.text for block in blocks if block.kind == "heading")
-    return [
-        index
-        for index, block in enumerate(blocks)
-        if block.kind == "heading" and (blocks[index - 1].kind != "heading" or counts[block.text] > 1)
-    ]
+def _listed_in_contents(blocks: list[Block], headings: list[int]) -> list[int]:
+    """Not every transcriber keeps to the gaps, but a heading that the contents name opens a chapter."""
+    first = next((index for index, block in enumerate(blocks) if _is_prose(block)), 0)
+    listed = {bare_words(line) for block in blocks[:first] for line in block.text.splitlines()}
+    return [index for index in headings if index >= first - 1 and bare_words(blocks[index].text) in listed]

@@ -42,9 +42,9 @@ def read_mbox(data: bytes, source: str) -> Iterator[Post | Page]:
 def read_message(data: bytes, source: str, among_lists: bool = False) -> Post | Page:
     message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
     part = message.get_body(("html", "plain"))
-    text = _text(part) if part else ""
+    text = "" if part is None else _text(part)
     is_html = part is not None and part.get_content_subtype() == "html"
-    if is_html and part and ("Snapshot-Content-Location" in message or _is_saved_page(message, part)):
+    if is_html and _is_saved_page(message):
         return read_page(text, source)
 
     subject = str(message["Subject"] or "")
@@ -63,8 +63,8 @@ def read_message(data: bytes, source: str, among_lists: bool = False) -> Post | 
     return post
 
 
-def _is_saved_page(message: EmailMessage, part: MIMEPart) -> bool:
-    return "Content-Location" in part and "To" not in message
+def _is_saved_page(message: EmailMessage) -> bool:
+    return "To" not in message and any("Content-Location" in part for part in message.walk())
 
 
 def _text(part: MIMEPart) -> str:

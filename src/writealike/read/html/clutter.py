@@ -16,7 +16,7 @@ CONTROL = "button or form"
 SUBTITLE = "subtitle"
 FOOTER = "footer"
 _SIDEBAR = "sidebar"
-_PROMOTION = "promotion"
+PROMOTION = "promotion"
 
 _TAGS = {
     "nav": NAVIGATION,
@@ -60,12 +60,12 @@ _NAMES = {
     HIDDEN: """sr-only screen-reader visually-?hidden offscreen preheader headerlink hash-link page-?num
         editsection""",
     FOOTNOTE: "footnotes? endnotes? noteref fnref fnanchor sidenote marginnote margin-toggle footnote-?ref",
-    CAPTION: "captions? captioned figcaption credits?",
+    CAPTION: "captions? captioned figcaption fig(?:center|left|right) credits?",
     SUBTITLE: "sub-?title subheadline standfirst dek",
     CONTROL: "buttons? btn modal popup cookies? consent login signin toolbar",
     NAVIGATION: """nav navbar navigation menu breadcrumbs? pagination pager paging toc table-?of-?contents
         skip tags tagcloud labels categories cat-links (?:read|more)-(?:more|next|link)""",
-    _PROMOTION: """share sharing sharedaddy social related relatedposts recommended recommendations popular
+    PROMOTION: """share sharing sharedaddy social related relatedposts recommended recommendations popular
         trending subscribe subscription signup sign-up paywall promo cta ads? advert advertisement advertising
         sponsor sponsored donate upsell ufi bookmark-card""",
     FOOTER: "footer foot copyright colophon disclaimer unsubscribe",
@@ -102,7 +102,11 @@ def clutter_of(tag: str, attributes: Attributes) -> str | None:
         name = ""
     semantics = f"{attributes.get('itemprop') or ''} {attributes.get('epub:type') or ''}"
     names = f"{attributes.get('class') or ''} {name} {semantics}"
-    return _ROLES.get(attributes.get("role") or "") or _named_clutter(names) or _TAGS.get(tag)
+    named = _named_clutter(names)
+    # A post's own container often carries the names of its author and topics.
+    if tag in ("article", "main") and named not in (COMMENTS, PROMOTION):
+        named = None
+    return _ROLES.get(attributes.get("role") or "") or named or _TAGS.get(tag)
 
 
 def is_marked_body(attributes: Attributes) -> bool:
@@ -113,7 +117,9 @@ def is_marked_body(attributes: Attributes) -> bool:
 
 @lru_cache(maxsize=4096)
 def _named_clutter(names: str) -> str | None:
-    names = " ".join(name for name in _spell_out(names).split() if not _DESCRIPTIVE.match(name))
+    # In "section--ads", the modifier is a state too.
+    names = _spell_out(re.sub(r"(?<=\w)--\S+", "", names))
+    names = " ".join(name for name in names.split() if not _DESCRIPTIVE.match(name))
     return next((reason for reason, pattern in _NAME_PATTERNS.items() if pattern.search(names)), None)
 
 

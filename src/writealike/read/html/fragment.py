@@ -22,7 +22,7 @@ def html_line(markup: str | None) -> str | None:
 
 def whole_body(layout: Layout) -> Body:
     """All of a layout but its clutter. A subtitle is not set apart here, so it stays."""
-    reasons = (None if reason == clutter.SUBTITLE else reason for reason in layout.reasons(layout.regions[0]))
+    reasons = (None if reason == clutter.SUBTITLE else reason for reason in layout.reasons())
     return sort_passages(zip(layout.passages, reasons, strict=True))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -51,7 +52,7 @@ _LONGEST_DATA_CELL = 400
 _BREAK = "\r"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Region:
     """A block element, which holds `passages[start:end]`."""
 
@@ -59,8 +60,19 @@ class Region:
     attributes: Attributes
     clutter: str | None
     parent: Region | None
+    depth: int
     start: int
     end: int = 0
+
+    def holds(self, passage: int | None) -> bool:
+        return passage is not None and self.start <= passage < self.end
+
+    def lineage(self) -> Iterator[Region]:
+        """This region, then each one around it."""
+        region: Region | None = self
+        while region:
+            yield region
+            region = region.parent
 
 
 @dataclass(slots=True)
@@ -81,13 +93,13 @@ class Layout:
     passages: list[Passage]
     regions: list[Region]
 
-    def reasons(self, within: Region) -> list[str | None]:
-        """For each passage, why it is clutter. Only regions inside the given one count."""
-        inherited: dict[int, str | None] = {id(within): None}
+    def reasons(self, corrections: Mapping[Region, str | None] | None = None) -> list[str | None]:
+        """For each passage, why it is clutter. A correction overrules what a region's markup suggests."""
+        corrections = corrections or {}
+        inherited: dict[Region | None, str | None] = {None: None}
         for region in self.regions:
-            if id(region.parent) in inherited:
-                inherited[id(region)] = inherited[id(region.parent)] or region.clutter
-        return [inherited.get(id(passage.region)) or passage.clutter for passage in self.passages]
+            inherited[region] = inherited[region.parent] or corrections.get(region, region.clutter)
+        return [inherited[passage.region] or passage.clutter for passage in self.passages]
 
 
 def parse(markup: str) -> LexborHTMLParser:
@@ -119,7 +131,7 @@ class _Style(NamedTuple):
 class _Walk:
     def __init__(self) -> None:
         self.passages: list[Passage] = []
-        self.regions = [Region("body", {}, None, None, 0)]
+        self.regions = [Region("body", {}, None, None, 0, 0)]
         # The passage under way.
         self.pieces: list[tuple[str, _Style]] = []
 
@@ -166,7 +178,7 @@ class _Walk:
         elif tag == "li":
             kind = "item"
         reason = clutter.clutter_of(tag, attributes)
-        region = Region(tag, attributes, reason, style.region, len(self.passages))
+        region = Region(tag, attributes, reason, style.region, style.region.depth + 1, len(self.passages))
         self.regions.append(region)
         return _Style(region, kind, style.link, style.bold, verse or style.verse, style.clutter)
 
@@ -176,11 +188,10 @@ class _Walk:
         link = attributes.get("href") if tag == "a" else None
         if link and "#" in link and _is_note_mark(node, link):
             reason = clutter.FOOTNOTE
-        # A blog's <small> in a heading holds its date or its tagline.
-        elif tag == "small" and style.kind == "heading":
-            reason = clutter.BYLINE
-        if reason and (reason in _CUT_INLINE or (style.kind == "heading" and tag == "small")):
-            self.cut(node, reason, style)
+        # In a headline, <small> holds the date or a tagline.
+        is_byline = tag == "small" and style.region.tag == "h1"
+        if is_byline or reason in _CUT_INLINE:
+            self.cut(node, reason or clutter.BYLINE, style)
             return None
         bold = tag in ("b", "strong") or "bold" in (attributes.get("style") or "")
         if not (reason or link or bold):

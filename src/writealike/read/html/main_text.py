@@ -1,107 +1,139 @@
 """Finds the region of a page that holds the post: where prose is densest, widened to take in its kin."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import accumulate
 
 from writealike.read.html import clutter
 from writealike.read.html.layout import TEXT_TAGS, Layout, Passage, Region
 
-# Names mislead, so prose under a suspect name counts for less and not for nothing.
+# Names mislead, so prose in a suspect place counts for less and not for nothing.
 _SUSPECT, _SUSPECT_COMMENTS = 0.2, 0.02
 # The share of a container's score that passes to the container around it.
 _DECAY = 0.5
 _SHORT = 40
+_MOSTLY_LINKS = 0.6
+_NEVER_MISNAMED = {None, clutter.COMMENTS, clutter.FOOTNOTE, clutter.HIDDEN}
+_TEASER_PASSAGES, _TEASER_LENGTH = 5, 400
+
+_Trust = dict[Region | None, float]
 
 
-def main_region(layout: Layout, template: Container[str]) -> Region:
-    raw = [0.0 if passage.text in template else prose_length(passage) for passage in layout.passages]
-    trust = _trust(layout, raw)
-    weights = [length * trust[id(each.region)] for length, each in zip(raw, layout.passages, strict=True)]
-    return _widen(_densest(layout, weights), layout, weights)
+class _Totals:
+    """A number for each passage, summed over any region at once."""
+
+    def __init__(self, values: Iterable[float]) -> None:
+        self._before = [0.0, *accumulate(values)]
+
+    def __getitem__(self, region: Region) -> float:
+        return self._before[region.end] - self._before[region.start]
+
+
+def main_region(layout: Layout, template: Container[str], headline: int | None) -> Region:
+    """`headline` is the passage that repeats the page's declared title, if one does."""
+    lengths = [0.0 if passage.text in template else prose_length(passage) for passage in layout.passages]
+    trust = _trust(layout, _Totals(lengths), headline)
+    weights = [
+        length * trust[passage.region] * (_SUSPECT if index < (headline or 0) else 1)
+        for index, (length, passage) in enumerate(zip(lengths, layout.passages, strict=True))
+    ]
+    return _widen(_densest(layout, weights), layout, weights, trust, headline)
+
+
+def clutter_within(main: Region, layout: Layout) -> dict[Region, str | None]:
+    """Corrects the names inside the main region: most of a post is never clutter, and a teaser always is."""
+    prose = _Totals(map(prose_length, layout.passages))
+    links = _Totals(passage.kind == "heading" and passage.linked > 0.8 for passage in layout.passages)
+    inside = [region for region in layout.regions if main.holds(region.start) and region.depth > main.depth]
+    namesakes = defaultdict(list)
+    for region in inside:
+        if region.clutter not in _NEVER_MISNAMED:
+            namesakes[region.tag, region.attributes.get("class")].append(region)
+    corrections: dict[Region, str | None] = {}
+    for regions in namesakes.values():
+        if sum(prose[region] for region in regions) > 0.7 * prose[main]:
+            corrections |= dict.fromkeys(regions)
+    for region in inside:
+        if links[region] and region.tag in ("div", "article", "li") and not region.clutter:
+            is_small = prose[region] < min(_TEASER_LENGTH, prose[main] / 5)
+            if is_small and region.end - region.start <= _TEASER_PASSAGES:
+                corrections[region] = clutter.PROMOTION
+    return corrections
 
 
 def prose_length(passage: Passage) -> float:
     """How many characters of a passage speak for running text."""
-    if passage.clutter or passage.kind == "heading" or passage.linked > 0.6:
+    if passage.clutter or passage.kind == "heading" or passage.linked > _MOSTLY_LINKS:
         return 0.0
     length = len(passage.text) * (1 - passage.linked)
     return length if length > _SHORT else length / 3
 
 
-def _trust(layout: Layout, lengths: list[float]) -> dict[int, float]:
-    """For each region, the factor on its prose. What wraps the headline and most prose is never suspect."""
-    before = [0.0, *accumulate(lengths)]
-    headlines = [0, *accumulate(passage.region.tag == "h1" for passage in layout.passages)]
-    trust = {id(None): 1.0}
+def is_marked(region: Region) -> bool:
+    """Whether the page itself says that a post is here."""
+    return region.tag == "article" or clutter.is_marked_body(region.attributes)
+
+
+def _trust(layout: Layout, prose: _Totals, headline: int | None) -> _Trust:
+    """For each region, the factor on its prose."""
+    page = layout.regions[0]
+    articles = [region for region in layout.regions if region.tag == "article"]
+    own = next((each for each in articles if each.holds(headline) and prose[each] > _TEASER_LENGTH), None)
+    tops = _Totals(passage.region.tag == "h1" for passage in layout.passages)
+    trust: _Trust = {None: 1.0}
     for region in layout.regions:
         factor = 1.0
-        if region.clutter:
-            has_headline = headlines[region.end] > headlines[region.start]
-            if not (has_headline and (before[region.end] - before[region.start]) * 2 > before[-1]):
-                factor = _SUSPECT_COMMENTS if region.clutter == clutter.COMMENTS else _SUSPECT
-        trust[id(region)] = trust[id(region.parent)] * factor
+        wraps_post = (region.holds(headline) or tops[region]) and prose[region] * 2 > prose[page]
+        if region.clutter and not wraps_post:
+            factor = _SUSPECT_COMMENTS if region.clutter == clutter.COMMENTS else _SUSPECT
+        elif own and region.tag == "article" and not own.holds(region.start):
+            factor = _SUSPECT_COMMENTS  # Another post.
+        trust[region] = trust[region.parent] * factor
     return trust
 
 
 def _densest(layout: Layout, weights: list[float]) -> Region:
-    scores: defaultdict[int, float] = defaultdict(float)
+    scores = dict.fromkeys(layout.regions, 0.0)
     for passage, weight in zip(layout.passages, weights, strict=True):
-        scores[id(passage.region)] += weight
+        scores[passage.region] += weight
     for region in reversed(layout.regions):
-        scores[id(region.parent)] += scores[id(region)] * (1 if region.tag in TEXT_TAGS else _DECAY)
-
-    def score(region: Region) -> float:
-        return scores[id(region)] * (2 if scores[id(region)] and _is_marked(region) else 1)
-
-    return max((region for region in layout.regions if region.tag not in TEXT_TAGS), key=score)
+        if region.parent:
+            scores[region.parent] += scores[region] * (1 if region.tag in TEXT_TAGS else _DECAY)
+    containers = (region for region in layout.regions if scores[region] and region.tag not in TEXT_TAGS)
+    return max(containers, key=lambda each: scores[each] * (2 if is_marked(each) else 1), default=layout.regions[0])
 
 
-def _widen(core: Region, layout: Layout, weights: list[float]) -> Region:
+def _widen(core: Region, layout: Layout, weights: list[float], trust: _Trust, headline: int | None) -> Region:
     """Climbs from the densest region while that adds more of the same post, as its other sections do."""
-    ancestors = []
-    region = core.parent
-    while region:
-        ancestors.append(region)
-        region = region.parent
-    lineage = set(map(id, ancestors))
-    containers: dict[int, Region] = {}
+    lineage = set(core.lineage())
+    containers: dict[Region | None, Region] = {}
     for region in layout.regions:
-        containers[id(region)] = containers[id(region.parent)] if region.tag in TEXT_TAGS else region
+        containers[region] = containers[region.parent] if region.tag in TEXT_TAGS else region
 
     def is_kin(passage: Passage) -> bool:
-        container = containers[id(passage.region)]
-        return id(container) in lineage or _looks(container) == _looks(core)
+        container = containers[passage.region]
+        return container in lineage or _looks(container) == _looks(core)
 
-    prose = [0.0, *accumulate(weights)]
-    kin = [
-        0.0,
-        *accumulate(weight and weight * is_kin(p) for weight, p in zip(weights, layout.passages, strict=True)),
-    ]
-
-    def gain(sums: list[float], inner: Region, outer: Region) -> float:
-        return sums[outer.end] - sums[outer.start] - (sums[inner.end] - sums[inner.start])
-
-    best = inner = core
-    for outer in ancestors:
-        if inner.tag in ("article", "main"):
-            break
-        held, added, added_kin = (
-            prose[best.end] - prose[best.start],
-            gain(prose, best, outer),
-            gain(kin, best, outer),
-        )
+    prose = _Totals(weights)
+    kin = _Totals(weight and weight * is_kin(each) for weight, each in zip(weights, layout.passages, strict=True))
+    links = _Totals(
+        len(each.text) * trust[each.region] if each.linked > _MOSTLY_LINKS else 0 for each in layout.passages
+    )
+    best = core
+    for region in core.lineage():
+        added, added_kin = prose[region] - prose[best], kin[region] - kin[best]
         if clutter.is_marked_body(best.attributes):
-            widens = added_kin > max(added / 2, held / 5)
+            widens = added_kin > max(added / 2, prose[best] / 5)
         else:
-            widens = _is_marked(outer) or added_kin > max(added / 2, held / 20)
-        best, inner = outer if widens else best, outer
+            adds_prose = added >= links[region] - links[best]
+            widens = adds_prose and (is_marked(region) or added_kin > max(added / 2, prose[best] / 50))
+        best = region if widens else best
+        if region.tag == "main" or (region.tag == "article" and (headline is None or region.holds(headline))):
+            break
     return best
 
 
-def _is_marked(region: Region) -> bool:
-    return region.tag == "article" or clutter.is_marked_body(region.attributes)
-
-
-def _looks(region: Region) -> tuple[str, list[str]]:
-    return region.tag, (region.attributes.get("class") or "").split()[:1]
+def _looks(region: Region) -> tuple[str, object]:
+    """What the containers of one post's sections have in common."""
+    classes = (region.attributes.get("class") or "").split()
+    return region.tag, classes[0] if classes else region.tag == "section" or region.depth

@@ -7,17 +7,21 @@ from dataclasses import dataclass, replace
 from writealike.read.dates import date_in_path, date_in_text
 from writealike.read.html import clutter
 from writealike.read.html.fragment import sort_passages
-from writealike.read.html.layout import Layout, Passage, lay_out, parse
-from writealike.read.html.main_text import main_region, prose_length
+from writealike.read.html.layout import Layout, Passage, Region, lay_out, parse
+from writealike.read.html.main_text import clutter_within, is_marked, main_region, prose_length
 from writealike.read.html.metadata import Metadata, read_metadata
 from writealike.read.html.trimming import TEMPLATE, trim
+from writealike.read.plain import ends_sentence
 from writealike.read.post import Post, Status
 from writealike.read.spacing import bare_words
 
 _TITLE_SEPARATOR = re.compile(r" (?:[|·•»«—–-]|::) ")
 _OUTSIDE = "outside the main text"
 _LONGEST_TITLE = 250
-_FIRST_PARAGRAPH = 80
+_FULL_PARAGRAPH = 80
+_LEAD_PASSAGES = 25
+# The rank of a heading that agrees with a declared title, and is no link.
+_SURE = 5
 
 
 @dataclass(slots=True)
@@ -49,25 +53,30 @@ def read_page(markup: str, source: str) -> Page:
 
 def page_post(page: Page, template: Container[str] = ()) -> Post:
     """`template` holds the texts that recur across the site."""
-    passages = page.layout.passages
-    main = main_region(page.layout, template)
-    reasons = page.layout.reasons(main)
-    for index, passage in enumerate(passages):
-        if not main.start <= index < main.end:
-            reasons[index] = passage.clutter or _nearest_clutter(passage) or _OUTSIDE
-        elif passage.kind != "heading" and passage.text in template:
-            reasons[index] = reasons[index] or TEMPLATE
+    layout, passages = page.layout, page.layout.passages
+    ranks = _headline_ranks(page, template)
+    surest = max(ranks, key=lambda index: ranks[index], default=None)
+    main = main_region(layout, template, surest if surest is not None and ranks[surest] >= _SURE else None)
 
-    opening = _opening(passages, reasons)
-    headline = _find_headline(page, template, opening, main.end)
+    # Whatever the regions around the post are called, they are not clutter.
+    reasons = layout.reasons(clutter_within(main, layout) | dict.fromkeys(main.lineage()))
+    for index, passage in enumerate(passages):
+        if passage.kind != "heading" and passage.text in template:
+            reasons[index] = reasons[index] or TEMPLATE
+    opening = _opening(passages, reasons, main)
+    headline = max((i for i in ranks if i <= opening), key=lambda index: (ranks[index], index), default=None)
     start = main.start if headline is None else headline + 1
-    subtitle = _find_subtitle(page, template, reasons, range(start, min(start + 4, len(passages))))
+    subtitle = _find_subtitle(page, template, reasons, start, main)
     for index, reason in enumerate(reasons):
         if index < start:
-            reasons[index] = reason or clutter.HEADER
-        elif reason == clutter.SUBTITLE and main.start <= index < main.end:
-            reasons[index] = None
-    trim(passages, reasons, is_marked=main.tag == "article" or clutter.is_marked_body(main.attributes))
+            reasons[index] = reason or (clutter.HEADER if main.holds(index) else _OUTSIDE)
+        elif main.holds(index) or (index < main.start < start + _LEAD_PASSAGES and _is_lead(passages[index])):
+            reasons[index] = None if reason == clutter.SUBTITLE else reason
+        else:
+            reasons[index] = reason or _OUTSIDE
+    if subtitle is not None:
+        reasons[subtitle] = clutter.SUBTITLE
+    trim(passages, reasons, is_marked(main))
 
     judged = enumerate(zip(passages, reasons, strict=True))
     near_headline = range(max(start - 4, 0), min(start + 4, len(passages)))
@@ -84,51 +93,50 @@ def page_post(page: Page, template: Container[str] = ()) -> Post:
     )
 
 
-def _nearest_clutter(passage: Passage) -> str | None:
-    region = passage.region
-    while region.parent and not region.clutter:
-        region = region.parent
-    return region.clutter
-
-
-def _opening(passages: list[Passage], reasons: list[str | None]) -> int:
-    """Where the first real paragraph of the body stands."""
-    prose = [index for index, reason in enumerate(reasons) if not reason and prose_length(passages[index])]
-    full = (index for index in prose if len(passages[index].text) > _FIRST_PARAGRAPH)
-    return next(full, prose[0] if prose else len(passages))
-
-
-def _find_headline(page: Page, template: Container[str], opening: int, end: int) -> int | None:
-    """The passage above the body that agrees best with the page's declared titles, or else an <h1> there."""
+def _headline_ranks(page: Page, template: Container[str]) -> dict[int, int]:
+    """The passages that may be the headline: an <h1>, or better, one that agrees with a declared title."""
     metadata = page.metadata
     declared = [bare_words(title) for title in (metadata.title, metadata.tab) if title]
-    names = {bare_words(name) for name in page.names()}
+    names = {*declared, *map(bare_words, page.names())}
+    longest = max(map(len, declared), default=0) * 1.5
     site = bare_words(metadata.site)
-
-    def rank(index: int) -> tuple[int, bool, int]:
-        passage = page.layout.passages[index]
+    ranks = {}
+    for index, passage in enumerate(page.layout.passages):
         is_heading, is_top = passage.kind == "heading", passage.region.tag == "h1"
-        if len(passage.text) > _LONGEST_TITLE or passage.text in template or passage.clutter:
-            return 0, False, index
-        if (words := bare_words(passage.text)) == site:
-            return 0, False, index
+        if len(passage.text) > (_LONGEST_TITLE if is_heading else longest) or passage.text in template:
+            continue
+        words = bare_words(passage.text)
         is_part = is_heading and any(words in title and len(words) * 2 > len(title) for title in declared)
-        agrees = words in declared or words in names or is_part
-        return 2 * (agrees and is_heading) + (agrees or is_top), passage.linked < 0.5 and is_top, index
+        agrees = words in names or is_part
+        if (agrees or is_top) and words != site and not passage.clutter:
+            # The site's name and a list of recent posts agree with the title too, but they are links.
+            ranks[index] = 3 * agrees + 2 * is_heading + is_top - 2 * (agrees and passage.linked > 0.5)
+    return ranks
 
-    score, _, index = max(map(rank, range(min(opening, end))), default=(0, False, 0))
-    return index if score else None
+
+def _opening(passages: list[Passage], reasons: list[str | None], main: Region) -> int:
+    """Where the first real paragraph of the body stands."""
+    prose = [index for index in range(main.start, main.end) if not reasons[index] and prose_length(passages[index])]
+    full = (index for index in prose if len(passages[index].text) > _FULL_PARAGRAPH)
+    return next(full, prose[-1] if prose else main.end) - 1
 
 
-def _find_subtitle(page: Page, template: Container[str], reasons: list[str | None], near: range) -> int | None:
+def _is_lead(passage: Passage) -> bool:
+    """An opening paragraph often has a container of its own, between the headline and the rest."""
+    return prose_length(passage) > _FULL_PARAGRAPH and ends_sentence(passage.text)
+
+
+def _find_subtitle(
+    page: Page, template: Container[str], reasons: list[str | None], start: int, main: Region
+) -> int | None:
     """What the page calls a subtitle, or its own description where that is shown apart from the body."""
-    for index in near:
-        passage = page.layout.passages[index]
+    for index, passage in enumerate(page.layout.passages[start : start + 4], start):
         in_group = passage.region.parent is not None and passage.region.parent.tag == "hgroup"
-        is_description = reasons[index] in (clutter.HEADER, _OUTSIDE) and passage.text == page.metadata.description
-        if (reasons[index] == clutter.SUBTITLE or in_group or is_description) and passage.text not in template:
+        is_named = in_group or clutter.SUBTITLE in (passage.region.clutter, passage.clutter, reasons[index])
+        is_apart = reasons[index] == clutter.HEADER or not main.holds(index)
+        if passage.text not in template and (is_named or (is_apart and passage.text == page.metadata.description)):
             return index
-        if not reasons[index] and prose_length(passage) > _FIRST_PARAGRAPH:
+        if not is_apart and not reasons[index] and prose_length(passage):
             break
     return None
 

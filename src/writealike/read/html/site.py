@@ -47,7 +47,7 @@ def _lists_others(page: Page, post_titles: set[str], own_titles: set[str]) -> bo
     }
     if not entries:
         return False
-    reasons = page.layout.reasons(page.layout.regions[0])
+    reasons = page.layout.reasons()
     lengths = [0 if reason else prose_length(each) for each, reason in zip(passages, reasons, strict=True)]
     own = sum(lengths[: min(entries)])
     return own < _LONGEST_TAGLINE and (own < 60 or len(entries) > 1) and _is_main(page, entries)

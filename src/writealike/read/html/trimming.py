@@ -15,7 +15,8 @@ _BYLINE = re.compile(
 )
 _COMMENTS_HEADING = re.compile(
     r"(?:(?:\d+|no|one|readers?'?) )?comments?(?: \(\d+\))?:?|(?:\d+|no|one) (?:responses?|replies|thoughts?)"
-    r"(?: (?:to|on) [“\"].*)?|\d+ comments? on .*|(?:leave|post|add) a (?:reply|comment)",
+    r"(?: (?:to|on) [“\"].*)?|\d+ comments? on .*|(?:leave|post|add) a (?:reply|comment)"
+    r"|\d+ (?:kommentare?|antworten|commentaires?|comentarios?|commenti|reacties)\b.*",
     re.IGNORECASE,
 )
 _LONGEST_BYLINE = 120
