@@ -3,6 +3,8 @@ import random
 
 import pytest
 from archives import voice_of
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from safetensors.numpy import load_file
 
 import writealike
@@ -16,6 +18,18 @@ def test_a_voice_is_one_safetensors_file_that_can_be_moved(sample, tmp_path):
     assert list(tmp_path.iterdir()) == [moved]
     assert writealike.load(moved).articles == sample.articles
     assert sample.articles[0].title in load_file(moved)["articles.jsonl"].tobytes().decode()
+
+
+@settings(max_examples=150)
+@given(
+    st.text("ab .:\n\t\r\x00\x01\x02\x1b\x1c\x7f\x85\xa0\u2028\u200b\ufeff") | st.text(),
+    st.sampled_from([{}, {"lines": True}, {"pretokenized": True}, {"fold": True}]),
+)
+def test_whatever_can_be_learned_can_be_opened_again(tmp_path_factory, text, options):
+    voice, path = writealike.learn_text(f"Some words.\n{text}", **options), tmp_path_factory.getbasetemp() / "any.voice"
+    voice.save(path)
+    assert writealike.load(path).articles == voice.articles
+    assert writealike.load(path).say(max_copy="off", seed=0) == voice.say(max_copy="off", seed=0)
 
 
 def test_a_loaded_voice_can_be_saved_over_itself(sample_file, tmp_path):

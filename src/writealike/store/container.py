@@ -140,6 +140,9 @@ class StoredArrays(Mapping[str, NDArray[Any]]):
             self._checked[name] = self._arrays[name]
         return self._checked[name]
 
+    def size(self, name: str) -> int:
+        return self._arrays[name].size
+
     def __contains__(self, name: object) -> bool:
         return name in self._arrays
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, astuple, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +15,17 @@ from numpy.typing import NDArray
 
 from writealike.archive import Archive, Settings
 from writealike.article import Article
-from writealike.engines.protocol import Tuned
+from writealike.engines.protocol import NEURAL_ENGINES, Tuned
 from writealike.shelf import Shelf
 from writealike.store.container import Folder, Origin, StoredArrays, write_arrays
+from writealike.store.soundness import is_sound
 from writealike.text.corpus import Splitting
 
 # Raise this number with any change to tokens, hashes or tables. Older ones are then passed over and rebuilt.
 _DERIVED = "derived1/"
+
+_SPLIT = ("train", "validation", "test", "cut")
+_UNTIDY = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,19 @@ class Contents:
             self.file[name]
 
 
+class _Derived(Folder):
+    def __init__(self, file: StoredArrays) -> None:
+        super().__init__(file, _DERIVED)
+        self._file = file
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        array = super().__getitem__(name)
+        with suppress(KeyError):
+            if is_sound(name, array, lambda other: self._file.size(_DERIVED + other)):
+                return array
+        raise self._file.damaged()
+
+
 def save(path: Path, contents: Contents) -> Contents:
     archive = contents.archive
     record = {
@@ -54,20 +73,34 @@ def save(path: Path, contents: Contents) -> Contents:
 
 def load(path: Path) -> Contents:
     file = StoredArrays(path)
-
-    def articles() -> list[Article]:
-        try:
-            return [Article.from_dict(json.loads(line)) for line in file["articles.jsonl"].tobytes().splitlines()]
-        except (ValueError, KeyError, RecursionError) as error:
-            raise file.damaged() from error
-
-    try:
+    with _refusing(file):
         record = json.loads(file["voice.json"].tobytes())
         settings = Settings(**record["settings"] | {"splitting": Splitting(**record["settings"]["splitting"])})
-        tuned = {name: Tuned(saved, Folder(file, f"tuned/{name}/")) for name, saved in record["tuned"].items()}
-        return Contents(
-            Archive(articles, settings, Shelf(Folder(file, _DERIVED))), tuned, record["split"], file, file.origin
-        )
+        tuned = {name: Tuned(dict(saved), Folder(file, f"tuned/{name}/")) for name, saved in record["tuned"].items()}
+        split = record["split"] and {side: list(map(str, record["split"][side])) for side in _SPLIT}
+        types = [*map(type, (settings.order, settings.ngram_order, *astuple(settings.splitting)))]
+        if types != [int, int, str, bool, bool] or not tuned.keys() <= set(NEURAL_ENGINES) or (tuned and not split):
+            raise file.damaged()
+    return Contents(Archive(lambda: _articles(file), settings, Shelf(_Derived(file))), tuned, split, file, file.origin)
+
+
+def _articles(file: StoredArrays) -> list[Article]:
+    with _refusing(file):
+        articles = [Article.from_dict(json.loads(line)) for line in file["articles.jsonl"].tobytes().splitlines()]
+    texts = (text for article in articles for _, text in article.parts())
+    # Control characters would pass for the marks, or for commands to a terminal.
+    if any(not text or text.isspace() or (not text.isprintable() and _UNTIDY.search(text)) for text in texts):
+        raise file.damaged()
+    starts = _DERIVED + "corpus.article_starts"
+    if not any(article.blocks for article in articles) or (starts in file and file.size(starts) != len(articles) + 1):
+        raise file.damaged()
+    return articles
+
+
+@contextmanager
+def _refusing(file: StoredArrays) -> Iterator[None]:
+    try:
+        yield
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise file.damaged() from error
 
