@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
@@ -32,6 +33,8 @@ def tune(
     """Trains the engine, and then measures its manner. One budget covers both."""
     from writealike.write.neural.manner import measure_tilt
 
+    # By default torch's threads spin so long for one another that one other busy program slows them tenfold.
+    os.environ.setdefault("GOMP_SPINCOUNT", "5000")
     options, on_progress = _options(engine, given), on_progress or (lambda progress: None)
     seconds_after = options.seconds
     if not options.epochs:

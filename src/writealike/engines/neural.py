@@ -60,9 +60,9 @@ class Lanes(Protocol):
 class Manner(NamedTuple):
     """How to sample an engine so that it sounds like the author. It is measured after each tuning."""
 
-    tilt: Logits
+    tilt: Logits | np.float32 = np.float32(0)
     """What to add to each token's logit."""
-    repetition: float
+    repetition: float = 0.01
     """The share of the author's four-word runs that repeat an earlier one in the same article."""
 
 
@@ -73,7 +73,7 @@ class NeuralEngine(ABC):
     codec: Codec
     window: int | None = None
     """The most tokens that a lane can hold, if there is a limit."""
-    manner: Manner | None = None
+    manner = Manner()
     """Only the writing layer reads it: predictions and scores are the model's own."""
 
     @abstractmethod

@@ -23,16 +23,13 @@ class Example(NamedTuple):
 
 
 def cut(codec: Codec, article: Article, window: int) -> Iterator[Example]:
-    """Every example opens with the title and the outline, as a section does that is written on its own."""
-    front = [spell_part(codec, *part) for part in front_matter(codec, article)]
-    opening = [codec.start, *(token for part in front for token in part)]
-    reminder = [codec.start]
-    for part in front:
-        if len(reminder) + len(part) > window // 3:
-            break
-        reminder += part
+    """Later examples are reminded of the title and the heading, as a section is that is written on its own.
 
-    tokens, block_starts, headings = list(opening), [], {}
+    They do without the rest of the front matter, which would take a fifth of the time and teach little.
+    """
+    tokens = [codec.start, *(token for part in front_matter(codec, article) for token in spell_part(codec, *part))]
+    title = [codec.start, *(spell_part(codec, "title", article.title) if article.title else [])][: window // 3]
+    block_starts, headings = [], {}
     for block in article.blocks:
         part = spell_part(codec, block.kind, block.text)
         block_starts.append(len(tokens))
@@ -52,7 +49,7 @@ def cut(codec: Codec, article: Article, window: int) -> Iterator[Example]:
         yield Example(context + tokens[begin : end + 1], given=len(context) + 1)
         begin = end
         section = max((i for i in headings if i <= begin), default=begin)
-        context = reminder + (headings[section] if section < begin else [])
+        context = title + (headings[section] if section < begin else [])
 
 
 def batches(examples: Sequence[Example], window: int, rng: np.random.Generator) -> list[Batch]:

@@ -17,14 +17,14 @@ from safetensors import SafetensorError
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from writealike.engines.training.course import IGNORED, Batch, Outcome
+from writealike.engines.training.course import Batch, Outcome
 from writealike.engines.training.team import Team
 from writealike.engines.transformer.base import Base
 from writealike.errors import EngineError
 
 RANK = 16
 ALPHA = 32
-_LOGITS_AT_ONCE = 64  # rows; larger arrays are mapped afresh from the system at every step, which is slow
+_LOGITS_AT_ONCE = 150  # rows; larger arrays are mapped afresh from the system at every step, which is slow
 
 
 class AdaptedModel(torch.nn.Module):
@@ -53,15 +53,13 @@ class AdaptedModel(torch.nn.Module):
             disable_input_dtype_casting(self.model),
         ):
             hidden = self.model.base_model(batch.inputs, use_cache=False).last_hidden_state
-        # The output layer is a fifth of the arithmetic, so it skips context and padding.
         hidden, targets = hidden.flatten(0, 1).to(self.model.dtype), batch.targets.flatten()
         nats, correct = hidden.new_zeros((), dtype=torch.float32), 0
         for rows, wanted in zip(hidden.split(_LOGITS_AT_ONCE), targets.split(_LOGITS_AT_ONCE), strict=True):
-            if (wanted != IGNORED).any():
-                logits = self.model.lm_head(rows).float()  # (rows, vocabulary)
-                nats = nats + cross_entropy(logits, wanted, reduction="sum")
-                if not self.training:
-                    correct += int((logits.argmax(-1) == wanted).sum())
+            logits = self.model.lm_head(rows).float()  # (rows, vocabulary)
+            nats = nats + cross_entropy(logits, wanted, reduction="sum")
+            if not self.training:
+                correct += int((logits.argmax(-1) == wanted).sum())
         return Outcome(nats, correct)
 
     def arrays(self) -> dict[str, NDArray[Any]]:

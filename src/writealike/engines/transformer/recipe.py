@@ -19,7 +19,7 @@ from writealike.engines.transformer.examples import Example, batches, cut
 from writealike.engines.transformer.network import ALPHA, RANK, AdaptedModel
 
 WINDOW = 448  # tokens an example, and a step: on a CPU, many small steps learn more than a few large ones
-_LEARNING_RATE = 5e-4
+_LEARNING_RATE = 7e-4
 _HELD_OUT_BATCHES = 12
 
 

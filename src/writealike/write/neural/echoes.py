@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from writealike.text.words import fold_word
 
 _RUN = 4  # words
+_SHORT = 4  # letters; a word with fewer is mostly grammar
 _REMEMBERED = 30_000  # characters
 _FEWEST_WORDS = 200  # a short text may repeat as much as one of this length
 # What it costs, in logits, to complete a run of 2, 3, 4... words that the text has already.
 _PENALTIES = (0.3, 1.0, 2.0, 4.0, 8.0)
 _PENALTIES_WHEN_SPENT = (0.3, 1.5, 8.0, 12.0, 16.0)
+# And to use a word again, for each time that it stands in the same sentence, or more than once nearby.
+_SAME_SENTENCE, _NEARBY = 0.9, 0.5
 
 
 class Echoes:
@@ -35,14 +40,22 @@ class Echoes:
         repeats = self._repeats_in(_fold(sentence))
         return repeats == 0 or repeats <= self._allowance
 
-    def penalty(self, sentence: str) -> float:
-        """For an unfinished sentence whose last word has just begun."""
-        words = _fold(sentence)
+    def listen(self, nearby: str) -> Callable[[str], float]:
+        """The penalty for a sentence that follows `nearby`, and whose last word has just begun."""
+        nearby = " " + " ".join(_fold(nearby))
+
+        def penalty(sentence: str) -> float:
+            words = _fold(sentence)
+            return self._for_a_run(words) + _for_a_word(words, nearby)
+
+        return penalty
+
+    def _for_a_run(self, words: list[str]) -> float:
         if len(words) > 2 and words[-1] == words[-2] == words[-3]:
             return _PENALTIES[-1]
         said = f"{self._text}{' '.join(words[:-1])} "
         # A short last word is taken to be whole, and a longer one to be any word that begins so.
-        ending = " " if words and len(words[-1]) < 4 else ""
+        ending = " " if words and len(words[-1]) < _SHORT else ""
         penalty = 0.0
         for length, cost in enumerate(_PENALTIES if self._allowance >= 1 else _PENALTIES_WHEN_SPENT, 2):
             if len(words) < length or f" {' '.join(words[-length:])}{ending}" not in said:
@@ -57,6 +70,14 @@ class Echoes:
     def _repeats_in(self, words: list[str]) -> int:
         runs = _runs(words)
         return len(runs) - len(set(runs) - self._runs)
+
+
+def _for_a_word(words: list[str], nearby: str) -> float:
+    """Even where no phrase repeats, a small model harps on its key words."""
+    if not words or len(words[-1]) < _SHORT:
+        return 0.0
+    in_sentence = sum(word.startswith(words[-1]) for word in words[:-1])
+    return _SAME_SENTENCE * in_sentence + _NEARBY * max(0, nearby.count(f" {words[-1]}") - 1)
 
 
 def _fold(text: str) -> list[str]:

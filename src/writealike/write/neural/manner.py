@@ -1,16 +1,15 @@
-"""Measures how a tuned engine's writing differs from the author's, so that sampling can make up for it."""
+"""Measures how a tuned engine's word rates differ from the author's, so that sampling can make up for it."""
 
 from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from writealike.article import Article
-from writealike.engines.neural import Logits, Manner, NeuralEngine, front_matter, spell_part
+from writealike.engines.neural import Logits, Manner, Mark, NeuralEngine, spell_part
 from writealike.text.habits import Habits
 from writealike.write.neural.batch import Batch, Job
 from writealike.write.neural.brief import Brief
@@ -21,11 +20,11 @@ from writealike.write.neural.sentence import SentenceWriter
 from writealike.write.rules import Rules
 from writealike.write.sampling import DEFAULTS
 
-_STRENGTH = 0.7
-_DOUBT = 2.0  # a count added to both sides, so that a token seen a few times is hardly tilted
-_TOKENS = 16_000
+_STRENGTH = 0.9
+_DOUBT = 4.0  # a count added to both sides, so that a token seen only a few times is hardly tilted
+_TRIAL_TOKENS = 16_000
 _LANES = 16
-_SENTENCES_A_TITLE = 8
+_SENTENCES_A_TRIAL = 6
 _MOST_WORDS_COUNTED = 500_000
 _PLAIN_WORD = re.compile(r" ?[^\W_]+")
 
@@ -33,52 +32,72 @@ _PLAIN_WORD = re.compile(r" ?[^\W_]+")
 def measure_tilt(
     engine: NeuralEngine, articles: Sequence[Article], habits: Habits, repetition: float, time_is_up: Callable[[], bool]
 ) -> Logits:
-    """Lets the engine write under the author's titles, and compares how often each of them uses each token."""
+    """Lets the engine write under the author's titles, and compares how often the two use each token."""
     rng = np.random.default_rng(0)
-    articles = _sample(articles, rng)
-    vocabulary = engine.lanes(1).feed({0: [engine.codec.start]}).shape[1]
-    prose = [engine.codec.encode("paragraph", block.text) for article in articles for block in article.blocks]
-    counts = np.bincount(np.fromiter(itertools.chain(*prose), np.intp), minlength=vocabulary)
-    untilted = Manner(_foreign_signs(engine, articles, vocabulary), repetition)
-    engine.manner = untilted
+    articles = [articles[at] for at in rng.permutation(len(articles))]
+    articles = articles[: np.searchsorted(np.cumsum([a.words for a in articles]), _MOST_WORDS_COUNTED) + 1]
+    size = engine.lanes(1).feed({0: [engine.codec.start]}).shape[1]
+    own = np.array([t for a in articles for block in a.blocks for t in engine.codec.encode("paragraph", block.text)])
+    engine.manner = Manner(_foreign_signs(engine, articles, size), repetition)
 
-    sampler = Sampler(DEFAULTS[engine.name], rng)
-    sampler.expected = written = np.zeros(vocabulary)
-    writer = SentenceWriter(engine, Rules(habits, guard=None), sampler)
+    # A small archive's own rates are too rough to deserve a long trial.
+    trial = _write_trial(engine, articles, habits, min(_TRIAL_TOKENS, len(own) // 4), time_is_up, rng)
+    wanted, written = np.bincount(own, minlength=size) * len(trial) / len(own), np.bincount(trial, minlength=size)
+    tilt = _STRENGTH * _evenness(own, size) * np.log((wanted + _DOUBT) / (written + _DOUBT))
+    return np.asarray(engine.manner.tilt + tilt, np.float32)
 
-    enough = min(_TOKENS, counts.sum() / 4)  # a small archive's own rates are too rough to deserve more
+
+def _write_trial(
+    engine: NeuralEngine,
+    articles: Sequence[Article],
+    habits: Habits,
+    tokens: int,
+    time_is_up: Callable[[], bool],
+    rng: np.random.Generator,
+) -> list[int]:
+    writer = SentenceWriter(engine, Rules(habits, guard=None), Sampler(DEFAULTS[engine.name], rng))
+    openings = itertools.cycle(_openings(articles, rng))
+    written: list[int] = []
 
     def write() -> Job[None]:
-        for article in itertools.islice(itertools.cycle(articles), int(rng.integers(len(articles))), None):
-            page = Page.under(engine, [part for part in front_matter(engine.codec, article) if part[0] == "title"])
+        for opening in openings:
+            page, echoes = Page.under(engine, opening), Echoes(engine.manner.repetition)
             page.open("paragraph")
-            brief = Brief(admit=lambda _: True, echoes=Echoes(repetition))
-            for _ in range(_SENTENCES_A_TITLE):
-                if written.sum() >= enough or time_is_up():
+            for _ in range(_SENTENCES_A_TRIAL):
+                if len(written) >= tokens or time_is_up():
                     return
-                sentence = yield from writer.write(page, brief, attempts=1)
-                brief.refused.clear()
-                if sentence and sentence.ends_block:
-                    page.open("paragraph")
+                if sentence := (yield from writer.write(page, Brief(admit=lambda _: True, echoes=echoes), attempts=1)):
+                    written.extend(sentence.tokens)
+                    if sentence.ends_block:
+                        page.open("paragraph")
 
     Batch(engine, _LANES).finish(*(write() for _ in range(_LANES)))
-    wanted = counts * written.sum() / counts.sum()
-    tilt = _STRENGTH * np.log((wanted + _DOUBT) / (written + _DOUBT))
-    return np.asarray(untilted.tilt + tilt, np.float32)
+    return written
 
 
-def _sample(articles: Sequence[Article], rng: np.random.Generator) -> list[Article]:
-    shuffled = [articles[at] for at in rng.permutation(len(articles))]
-    return shuffled[: np.searchsorted(np.cumsum([a.words for a in shuffled]), _MOST_WORDS_COUNTED) + 1]
+def _openings(articles: Sequence[Article], rng: np.random.Generator) -> Iterator[list[tuple[Mark, str]]]:
+    """Each title, with one of the headings under it."""
+    for article in articles:
+        headings = ["", *(block.text for block in article.blocks if block.kind == "heading")]
+        parts: list[tuple[Mark, str]] = [("title", article.title or ""), ("heading", str(rng.choice(headings)))]
+        yield [(role, text) for role, text in parts if text]
 
 
-def _foreign_signs(engine: NeuralEngine, articles: Sequence[Article], vocabulary: int) -> NDArray[np.float32]:
+def _evenness(tokens: np.ndarray, size: int) -> np.ndarray:
+    """Near 1 for a token that is spread through the archive, as style is, and near 0 for one that marks a topic."""
+    counts = np.bincount(tokens, minlength=size)
+    pages = np.array_split(tokens, max(1, len(tokens) // 500))
+    on_pages = np.bincount(np.concatenate([np.unique(page) for page in pages]), minlength=size)
+    by_chance = len(pages) * -np.expm1(-counts / len(pages))
+    return np.minimum(1, np.divide(on_pages, by_chance, out=np.zeros(size), where=counts > 0)) ** 4
+
+
+def _foreign_signs(engine: NeuralEngine, articles: Sequence[Article], size: int) -> Logits:
     """Rules out the punctuation, markup and spacing that the base knows and the author never uses."""
     codec = engine.codec
     used = {token for article in articles for part in article.parts() for token in spell_part(codec, *part)}
     used.add(codec.start)
     is_foreign = [
-        token not in used and not _PLAIN_WORD.fullmatch(codec.decode("paragraph", [token]))
-        for token in range(vocabulary)
+        token not in used and not _PLAIN_WORD.fullmatch(codec.decode("paragraph", [token])) for token in range(size)
     ]
     return np.where(is_foreign, np.float32(-NEVER), np.float32(0))

@@ -10,6 +10,7 @@ import numpy as np
 
 from writealike.engines.neural import Mark, NeuralEngine
 from writealike.errors import CannotWriteError
+from writealike.text.sentences import split_label
 from writealike.write.draft import Draft, Passage
 from writealike.write.neural.batch import Batch, Job
 from writealike.write.neural.body import ATTEMPTS, ATTEMPTS_WHEN_NEEDED, Body
@@ -25,7 +26,6 @@ from writealike.write.sampling import DEFAULTS, Sampling
 
 _LANES_FOR_SECTIONS, _LANES_FOR_SENTENCES = 8, 16
 _PATIENCE = 100  # sentences in a row that may fail before `say` gives up
-_USUAL_REPETITION = 0.01
 _CHARACTERS_A_WORD = 5.5
 
 
@@ -35,7 +35,7 @@ class NeuralPen:
     def __init__(self, engine: NeuralEngine, rules: Rules, sampling: Sampling, rng: np.random.Generator) -> None:
         self._engine, self._rules = engine, rules
         self._writer = SentenceWriter(engine, rules, Sampler(sampling.over(DEFAULTS[engine.name]), rng))
-        self._repetition = engine.manner.repetition if engine.manner else _USUAL_REPETITION
+        self._repetition = engine.manner.repetition
         self._batch = Batch(engine, _LANES_FOR_SECTIONS)
 
     def sentences(self, typed: str, wanted: int) -> Iterator[str]:
@@ -80,7 +80,7 @@ class NeuralPen:
         wanted, typed_words, lines = self._rules.constraints, len(typed.split()), []
 
         def admit(text: str) -> bool:
-            lines.append(self._rules.say(text, typed))
+            lines.append(self._rules.say(text if typed else split_label(text)[1], typed))
             return bool(lines[-1])
 
         # Under a title that names it, the phrase has a sentence that is about it.

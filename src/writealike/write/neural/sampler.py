@@ -23,8 +23,6 @@ class Sampler:
     def __init__(self, sampling: Sampling, rng: np.random.Generator) -> None:
         self._sampling, self._rng = sampling, rng
         self._reach = -math.log(max(sampling.min_p or 0, _NEGLIGIBLE)) / sampling.exponent
-        self.expected: NDArray[np.float64] | None = None
-        """If set, each draw adds every token's chance to it."""
 
     def draw(self, logits: Logits, penalty: Callable[[int], float]) -> int:
         """Draws as if `penalty` were taken off every logit, but asks for it only where it could matter.
@@ -42,8 +40,6 @@ class Sampler:
         tokens = np.flatnonzero(logits >= logits[best(logits, int, 1)] - self._reach)
         weights = np.exp(logits[tokens] - logits[tokens].max(), dtype=np.float64)
         chances = reshape(weights, np.array([0, len(tokens)]), self._sampling)
-        if self.expected is not None:
-            self.expected[tokens] += chances
         tokens, chances = tokens[chances > 0], chances[chances > 0]
         # With Gumbel noise added, the highest score is a fair draw.
         scores = np.log(chances) + self._rng.gumbel(size=len(tokens))

@@ -17,6 +17,7 @@ from writealike.write.neural.brief import Brief
 from writealike.write.neural.page import Page
 from writealike.write.neural.sampler import NEVER, Sampler
 from writealike.write.neural.steering import Steering
+from writealike.write.outline import HEADING_NUMBER
 from writealike.write.rules import Rule, Rules, loops
 from writealike.write.safety import is_safe
 
@@ -24,6 +25,7 @@ from writealike.write.safety import is_safe
 _UNTIDY = re.compile(r"\s\s|[\x00-\x09\x0b-\x1f\x7f]|\ufffd[^\ufffd]")
 _LETTER = re.compile(r"[^\W\d_]")
 _OUT_OF_THE_QUESTION = 12  # logits below the likeliest token
+_NEARBY = 100  # tokens
 _WORDS_TO_WIND_UP, _TOKENS_TO_WIND_UP = 3, 12
 
 
@@ -38,7 +40,7 @@ class SentenceWriter:
     def __init__(self, engine: NeuralEngine, rules: Rules, sampler: Sampler) -> None:
         self._codec, self._rules, self._sampler = engine.codec, rules, sampler
         self._steering = Steering(engine.codec)
-        self._tilt = engine.manner.tilt if engine.manner else np.float32(0)
+        self._tilt = engine.manner.tilt
         self._stops = np.array(engine.codec.stops)
         self._long = max(40.0, 2.5 * rules.habits.sentence_tokens)  # words, past which a sentence is wound up
 
@@ -61,11 +63,16 @@ class SentenceWriter:
         tokens: list[int] = []
         text, spelled = "", 0  # the sentence so far, and how many of the tokens it took: markers add no text
 
+        echo = brief.echoes.listen(self._codec.decode(page.role, page.recent[-_NEARBY:]))
+
         def with_token(token: int) -> str:
             return self._codec.decode(page.role, [*page.block, *tokens, token])[len(before) :]
 
         def penalty(token: int) -> float:
-            return self._penalty(before, text, with_token(token), page, brief)
+            longer = with_token(token)
+            if not self._is_tidy(before[-1:], text, longer, page, brief):
+                return NEVER
+            return echo(brief.typed + longer) if len(longer.split()) > len(text.split()) else 0.0
 
         while len(tokens) < page.longest_sentence and (words := len(text.split())) <= brief.room + 1:
             logits = (yield context + tokens) + self._tilt
@@ -88,6 +95,8 @@ class SentenceWriter:
                 text, spelled = longer, len(tokens)
             if not is_safe(text):
                 return Sentence(text, tokens, fault=Rule.UNSAFE)
+            if page.role in ("paragraph", "quote", "item") and not brief.typed and HEADING_NUMBER.match(text):
+                return Sentence(text, tokens, fault=Rule.UNFINISHED)  # lists are the outline's affair
         return Sentence(text, tokens, fault=brief.too_long)
 
     def _stops_here(self, logits: Logits, urge: float) -> bool:
@@ -97,21 +106,17 @@ class SentenceWriter:
         log_chance = min(float(np.logaddexp.reduce(log_softmax(logits)[self._stops])), -1e-6)
         return self._sampler.happens(log_chance - math.log(-math.expm1(log_chance)) + urge)
 
-    def _penalty(self, before: str, text: str, longer: str, page: Page, brief: Brief) -> float:
-        """For the token that turns `text` into `longer`, in a block that has `before` already."""
-        if _UNTIDY.search((before[-1:] or " ") + longer):
-            return NEVER
-        if longer and not text.strip() and not self._opens_well(before[-1:], longer, page, brief):
-            return NEVER
-        opens_a_word = len(longer.split()) > len(text.split())
-        return brief.echoes.penalty(brief.typed + longer) if opens_a_word else 0.0
-
-    def _opens_well(self, last_character: str, opening: str, page: Page, brief: Brief) -> bool:
-        if brief.typed:
-            return not (last_character.isalnum() and opening[0].isalnum())  # it would alter the user's last word
-        if self._rules.habits.capitals and page.role in ("paragraph", "quote") and opens_in_lower_case(opening):
+    def _is_tidy(self, last_character: str, text: str, longer: str, page: Page, brief: Brief) -> bool:
+        """Whether a token may turn `text` into `longer`, where the block so far ends in `last_character`."""
+        if _UNTIDY.search((last_character or " ") + longer):
             return False
-        return opening[0].isspace() or last_character not in tuple(".!?")
+        if text.strip() or not longer:
+            return True
+        if brief.typed:
+            return not (last_character.isalnum() and longer[0].isalnum())  # it would alter the user's last word
+        if self._rules.habits.capitals and page.role in ("paragraph", "quote") and opens_in_lower_case(longer):
+            return False
+        return longer[0].isspace() or last_character not in tuple(".!?")
 
 
 def _fault(text: str, brief: Brief) -> Rule | None:
@@ -124,5 +129,6 @@ def _fault(text: str, brief: Brief) -> Rule | None:
 
 
 def _opens_a_sentence(text: str, more: str) -> bool:
-    sentences = split_sentences(text + more)
+    # The splitter does not take a digit for an opening, which would let sentences about numbers run on for ever.
+    sentences = split_sentences(text + re.sub(r"\d", "A", more))
     return len(sentences) > 1 and len(sentences[-1]) <= len(more)
