@@ -1,4 +1,4 @@
-"""Builds the decoding model: an ONNX graph with 8-bit weights that writes its key-value cache in place.
+"""Builds the decoding model: an ONNX graph whose weights, and the key-value cache that it writes in place, have 8 bits.
 
 The operators in the com.microsoft domain are described in ONNX Runtime's docs/ContribOperators.md.
 """
@@ -116,19 +116,25 @@ class _Graph:
             return y
         return self.op("Add", y, self.constant(np.concatenate([self.weights[f"{name}.bias"] for name in layers])))
 
-    def attend(self, packed: ir.Value, rotary: Sequence[ir.Value] = ()) -> ir.Value:
+    def attend(self, packed: ir.Value, rotary: Sequence[ir.Value | None] = (None, None)) -> ir.Value:
         """`packed` holds the queries, keys and values side by side."""
         shape: list[str | int] = ["lanes", self.architecture.key_heads, "window", self.architecture.head_size]
         numbers = (len(self._caches_in), len(self._caches_in) + 1)  # keys, then values
-        past = [ir.val(f"past.{number}", ir.DataType.FLOAT, shape) for number in numbers]
-        present = [ir.val(f"present.{number}", ir.DataType.FLOAT, shape) for number in numbers]
+        past = [ir.val(f"past.{number}", ir.DataType.INT8, shape) for number in numbers]
+        present = [ir.val(f"present.{number}", ir.DataType.INT8, shape) for number in numbers]
         self._caches_in += past
         self._caches_out += present
         heads = {"num_heads": self.architecture.heads, "kv_num_heads": self.architecture.key_heads}
+        in_8_bits: dict[str, Any] = {
+            "k_quant_type": "PER_CHANNEL",
+            "v_quant_type": "PER_CHANNEL",
+            "kv_cache_bit_width": 8,
+        }
+        scales = [self.constant(self.weights["cache.scales"][number][None, :, None]) for number in numbers]
         return self._tape.op_multi_out(
             "GroupQueryAttention",
-            [packed, None, None, *past, self._last_positions, self._longest, *rotary],
-            heads | {"do_rotary": int(bool(rotary))},
+            [packed, None, None, *past, self._last_positions, self._longest, *rotary, None, None, None, *scales],
+            {**heads, **in_8_bits, "do_rotary": int(rotary[0] is not None)},
             domain=_CONTRIB,
             outputs=[ir.Value(), *present],
         )[0]

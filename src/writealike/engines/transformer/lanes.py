@@ -33,7 +33,7 @@ class TransformerLanes:
             architecture.head_size,
         )
         # Mapped in small pages, the cache takes memory only as far as the lanes are filled.
-        self._cache = np.frombuffer(mmap.mmap(-1, 4 * math.prod(shape)), np.float32).reshape(shape)
+        self._cache = np.frombuffer(mmap.mmap(-1, math.prod(shape)), np.int8).reshape(shape)
         self._bindings: dict[range, onnxruntime.IOBinding] = {}
 
     def feed(self, tokens: Mapping[int, Sequence[int]]) -> Logits:
@@ -94,7 +94,7 @@ class TransformerLanes:
         if lanes not in self._bindings:
             binding = self._bindings[lanes] = self._session.io_binding()
             for number, cache in enumerate(self._cache[:, lanes.start : lanes.stop]):
-                place = ("cpu", 0, np.float32, cache.shape, cache.ctypes.data)
+                place = ("cpu", 0, np.int8, cache.shape, cache.ctypes.data)
                 binding.bind_input(f"past.{number}", *place)
                 binding.bind_output(f"present.{number}", *place)
         return self._bindings[lanes]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -24,6 +24,7 @@ from writealike.errors import EngineError
 
 RANK = 16
 ALPHA = 32
+_CACHE_HEADROOM = 1.4  # for text that reaches higher than the samples did
 _LOGITS_AT_ONCE = 150  # rows; larger arrays are mapped afresh from the system at every step, which is slow
 
 
@@ -47,12 +48,7 @@ class AdaptedModel(torch.nn.Module):
         }
 
     def forward(self, batch: Batch, carried: None = None) -> Outcome:
-        device = batch.inputs.device.type
-        with (
-            torch.autocast(device, torch.bfloat16, enabled=self._in_bfloat16),
-            disable_input_dtype_casting(self.model),
-        ):
-            hidden = self.model.base_model(batch.inputs, use_cache=False).last_hidden_state
+        hidden = self._trunk(batch, use_cache=False).last_hidden_state
         hidden, targets = hidden.flatten(0, 1).to(self.model.dtype), batch.targets.flatten()
         nats, correct = hidden.new_zeros((), dtype=torch.float32), 0
         for rows, wanted in zip(hidden.split(_LOGITS_AT_ONCE), targets.split(_LOGITS_AT_ONCE), strict=True):
@@ -62,18 +58,33 @@ class AdaptedModel(torch.nn.Module):
                 correct += int((logits.argmax(-1) == wanted).sum())
         return Outcome(nats, correct)
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        """The adapter, and the rotary frequencies, which each family works out in its own way."""
+    def arrays(self, samples: Sequence[Batch]) -> dict[str, NDArray[Any]]:
+        """The adapter, and what else decoding needs that only torch can work out."""
         arrays = {name: weight.detach().cpu().numpy().astype(np.float16) for name, weight in self.adapter.items()}
+        peaks = np.max([self._cache_peaks(batch) for batch in samples], axis=0)
         if rotary := getattr(self.model.base_model, "rotary_emb", None):
+            # Further along a text, rotation turns each channel of a key into its partner in the other half.
+            peaks[::2] = np.maximum(peaks[::2], np.roll(peaks[::2], peaks.shape[-1] // 2, axis=-1))
             arrays["rotary.frequencies"] = rotary.inv_freq.float().cpu().numpy()
             arrays["rotary.scale"] = np.array([rotary.attention_scaling], np.float32)
-        return arrays
+        return arrays | {"cache.scales": np.maximum(peaks, 1e-6) * _CACHE_HEADROOM / 127}
 
     @torch.no_grad()
     def load_adapter(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         for name, weight in self.adapter.items():
             weight.copy_(torch.tensor(arrays[name]))
+
+    @torch.no_grad()
+    def _cache_peaks(self, batch: Batch) -> NDArray[np.float32]:
+        """(2 × layers, key heads, head size): the largest key, and then value, in each channel."""
+        layers = self.eval()._trunk(batch.to(self.model.device), use_cache=True).cache.layers
+        peaks = [held.abs().amax(dim=(0, 2)) for layer in layers for held in (layer.keys, layer.values)]
+        return torch.stack(peaks).float().cpu().numpy()
+
+    def _trunk(self, batch: Batch, use_cache: bool) -> Any:
+        autocast = torch.autocast(batch.inputs.device.type, torch.bfloat16, enabled=self._in_bfloat16)
+        with autocast, disable_input_dtype_casting(self.model):
+            return self.model.base_model(batch.inputs, use_cache=use_cache)
 
 
 def _load(base: Base, dtype: torch.dtype) -> Any:

@@ -16,7 +16,7 @@ from writealike.engines.transformer.base import Base, find_base
 from writealike.errors import EngineError
 
 MODEL, TOKENIZER, ARCHITECTURE = "decoder.onnx", "tokenizer.json", "architecture.json"
-_LAYOUT = 1  # raise it when the graph or the files change
+_LAYOUT = 2  # raise it when the graph or the files change
 _KEPT = 8  # the models used most recently; the others take a few seconds to make again
 
 

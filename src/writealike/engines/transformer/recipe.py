@@ -21,6 +21,7 @@ from writealike.engines.transformer.network import ALPHA, RANK, AdaptedModel
 WINDOW = 448  # tokens an example, and a step: on a CPU, many small steps learn more than a few large ones
 _LEARNING_RATE = 7e-4
 _HELD_OUT_BATCHES = 12
+_SECONDS_FOR_SAMPLES = 1.0
 
 
 def tune_adapter(
@@ -48,6 +49,7 @@ def tune_adapter(
         max_gradient_norm=1.0,
         epochs_before=epochs_before,
     )
+    deadline.reserve(_SECONDS_FOR_SAMPLES)
     report = train(course, options, deadline, on_progress)
     settings = {
         "base": base.name,
@@ -56,7 +58,7 @@ def tune_adapter(
         "adapter_scale": ALPHA / RANK,
         "epochs": epochs_before + report.after.epochs,
     }
-    return Tuned(settings, network.arrays()), report
+    return Tuned(settings, network.arrays(samples=course.epoch(np.random.default_rng(0))[:2])), report
 
 
 def held_out(base: Base, validation: Sequence[Article]) -> list[Batch]:
