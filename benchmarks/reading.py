@@ -127,7 +127,10 @@ def scale(corpora: Path) -> None:
     posts = list(invented_posts(corpora))
     bodies = [(title, "".join(f"<p>{text}</p>" for text in texts)) for title, texts in posts]
     page = "<html><title>{0}</title><nav><a href=/>Home</a></nav><h1>{0}</h1><div>{1}</div><p>A blog of mine.</p>"
-    item = "<item><title>{}</title><wp:post_type>post</wp:post_type><content:encoded><![CDATA[{}]]></content:encoded></item>"
+    item = (
+        "<item><title>{}</title><wp:post_type>post</wp:post_type>"
+        "<content:encoded><![CDATA[{}]]></content:encoded></item>"
+    )
     items = "".join(item.format(*each) for each in bodies)
     exports = {
         "pages": {f"{title}.html": page.format(title, markup) for title, markup in bodies},

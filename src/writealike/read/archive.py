@@ -62,20 +62,20 @@ def read_text(text: str, options: ReadOptions = _DEFAULTS) -> list[Article]:
 def _read_files(names: list[str], options: ReadOptions, reading: Reading, on_progress: Progress | None) -> list[Post]:
     from writealike.read.companions import companions
     from writealike.read.files import Finder
-    from writealike.read.formats import Formats
+    from writealike.read.formats import Readers
 
     found: list[Post | Page] = []
     with closing(Finder()) as finder:
         files = list({file.source: file for name in names for file in finder.files(name)}.values())
         passed_over = companions(files)
         reading.left_out += [LeftOut("unreadable", source, str(error)) for source, error in finder.unreadable]
-        reading.left_out += [LeftOut("file", source, reason) for source, reason in passed_over.items()]
+        reading.left_out += [LeftOut("file", source, reason) for source, reason in passed_over.items() if reason]
         files = [file for file in files if file.source not in passed_over]
 
-        formats, progress = Formats(options), _Progress(files, on_progress)
+        readers, progress = Readers(options), _Progress(files, on_progress)
         for file in files:
             try:
-                found += list(progress.following(file, formats.read(file)))
+                found += list(progress.following(file, readers.read(file)))
             except NotWritingError as error:
                 reading.left_out.append(LeftOut("file", file.source, str(error)))
             except UnreadableError as error:

@@ -2,23 +2,25 @@
 
 import posixpath
 import re
+from collections import Counter
 
 from writealike.read.files import File
+from writealike.read.post import PRIVATE_DATA
+from writealike.read.recognise import MAIN_PARTS
 
-_PRIVATE = "subscriber, message or account data"
 _PRIVATE_NAME = re.compile(
     r"email_list.*|.*\.(?:opens|delivers|clicks)\.csv|(?:.*[ ._-])?(?:subscribers|members|contacts|comments"
-    r"|direct.?messages|dms)(?:[ ._-].*)?\.(?:csv|tsv|jsonl?|xml)|(?:credentials|secrets?|passwords?|tokens?)"
-    r"(?:\.(?:csv|json|txt))?|id_[a-z0-9]+(?:\.pub)?|.*\.(?:pem|key|env)"
+    r"|direct.?messages|dms)(?:[ ._-].*)?\.(?:csv|tsv|jsonl?|xml)|(?:credentials|passwords|secrets(?!\.txt))"
+    r"(?:\.(?:csv|json|txt))?|id_(?:rsa|ecdsa|ed25519)(?:\.pub)?|.*\.(?:pem|key|env)"
 )
 _HOUSEKEEPING = re.compile(
-    r"(?:readme|licen[sc]e|copying|changelog|contributing|code_of_conduct|robots|requirements|404)(?:\.\w+)?"
-    r"|sitemap.*\.xml|(?:package|package-lock|manifest|tsconfig)\.json|cname|makefile|gemfile|dockerfile"
+    r"(?:robots|requirements|humans)\.txt|404\.(?:html|md)|sitemap.*\.xml|(?:package.*|manifest|tsconfig)\.json"
+    r"|cname|makefile|gemfile|dockerfile|licen[sc]e(?:\.txt)?|copying"
 )
+# Deeper down, or beside namesakes, these may well be posts.
+_REPOSITORY_PAGE = re.compile(r"(?:readme|licen[sc]e|changelog|contributing|code_of_conduct)(?:\.\w+)?")
 # A file that marks an export, and the paths under the export's root that hold none of its posts.
 _EXPORTS = {
-    re.compile(r"(.*/|)meta-inf/container\.xml"): re.compile(r"(?!meta-inf/container\.xml)"),
-    re.compile(r"(.*/|)word/document\.xml"): re.compile(r"(?!word/document\.xml)"),
     re.compile(r"(.*/|)data/(?:account|manifest|tweets?)\.js"): re.compile(
         r"assets/|your archive\.html|data/(?!tweets?(?:-part\d+)?\.js)"
     ),
@@ -30,7 +32,7 @@ _EXPORTS = {
 
 
 def companions(files: list[File]) -> dict[str, str]:
-    """The sources to pass over, each with its reason."""
+    """The sources to pass over, each with its reason. A document's inner parts need none."""
     paths = {file.source: file.source.lower() for file in files}
     roots = {
         (found[1], others)
@@ -41,6 +43,15 @@ def companions(files: list[File]) -> dict[str, str]:
     others_by_root: dict[str, list[re.Pattern[str]]] = {}
     for root, others in roots:
         others_by_root.setdefault(root, []).append(others)
+    main_parts = [part.lower() for part in MAIN_PARTS.values()]
+    documents = {
+        path.removesuffix(part): path
+        for path in paths.values()
+        for part in main_parts
+        if f"/{path}".endswith(f"/{part}")
+    }
+    top = min((len(file.folders) for file in files if file.folders is not None), default=0)
+    at_top = Counter(file.name for file in files if len(file.folders or ()) == top)
     page_folders = {posixpath.dirname(path) for path in paths.values() if path.endswith((".html", ".htm"))}
 
     reasons = {}
@@ -48,14 +59,18 @@ def companions(files: list[File]) -> dict[str, str]:
         path = paths[file.source]
         cuts = [0, *(slash.end() for slash in re.finditer("/", path))]
         if _PRIVATE_NAME.fullmatch(file.name):
-            reasons[file.source] = _PRIVATE
+            reasons[file.source] = PRIVATE_DATA
         elif file.folders is None:
             continue
+        elif any(documents.get(path[:cut], path) != path for cut in cuts):
+            reasons[file.source] = ""
         elif any(others.match(path[cut:]) for cut in cuts for others in others_by_root.get(path[:cut], ())):
             reasons[file.source] = "another part of an export"
         elif _is_page_asset(file, page_folders):
             reasons[file.source] = "part of a saved page"
-        elif _HOUSEKEEPING.fullmatch(file.name) and (len(file.folders) <= 1 or not file.name.startswith("readme")):
+        elif _HOUSEKEEPING.fullmatch(file.name) or (
+            _REPOSITORY_PAGE.fullmatch(file.name) and len(file.folders) == top and at_top[file.name] == 1
+        ):
             reasons[file.source] = "a site's housekeeping"
     return reasons
 

@@ -60,7 +60,11 @@ def _parse(spelling: str, day_first: bool) -> datetime.date:
 
     from dateutil import parser
 
-    # The parser fills in what is missing from a default, so two defaults show whether anything was.
-    defaults = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 2))
-    (day,) = {parser.parse(spelling, default=each, dayfirst=day_first, ignoretz=True).date() for each in defaults}
+    def parse(default: datetime.datetime) -> datetime.date:
+        return parser.parse(spelling, default=default, dayfirst=day_first, ignoretz=True).date()
+
+    # The parser fills in what is missing from a default, so a second default shows whether anything was.
+    day = parse(datetime.datetime(1, 1, 1))
+    if 1 in (day.year, day.month, day.day) and day != parse(datetime.datetime(4, 3, 2)):
+        raise ValueError(spelling)
     return day

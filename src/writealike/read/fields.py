@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from writealike.read.post import Body, Post, Status
+from writealike.read.post import Body, Post, Status, strictest
 from writealike.read.spacing import one_line
 
 TEXT = (
@@ -68,11 +68,6 @@ def plain_name(name: str) -> str:
 def named_status(word: str) -> Status:
     """For an export's own status field. A word that is not known here cannot be trusted to mean public."""
     return _STATUSES.get(plain_name(word), Status.PRIVATE)
-
-
-def strictest(statuses: Iterable[Status]) -> Status:
-    """A paid draft is a draft. `Status` lists its members from the most open to the most closed."""
-    return max(statuses, key=list(Status).index, default=Status.PUBLISHED)
 
 
 class Fields:

@@ -8,7 +8,7 @@ import posixpath
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -31,7 +31,7 @@ _ADDRESS = re.compile(r"(?:https?|feed|ftp):/|www\.", re.IGNORECASE)
 _TOOL_FOLDERS = {"__MACOSX", "node_modules", "__pycache__", "_layouts", "_includes", "_sass", "archetypes"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class File(ABC):
     """`source` names the file for people. `folders` lie between it and the folder or zip that was given."""
 
@@ -67,7 +67,7 @@ class File(ABC):
         return io.BytesIO(self.read())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Piped(File):
     data: bytes
 
@@ -79,7 +79,7 @@ class Piped(File):
         return self.data[:limit]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class OnDisk(File):
     path: Path
 
@@ -104,10 +104,11 @@ class OnDisk(File):
         return self.path
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Zipped(File):
-    archive: ZipFile
     member: ZipInfo
+    archive: ZipFile
+    fellows: Mapping[str, File]
 
     @property
     def size(self) -> int:
@@ -129,14 +130,7 @@ class Zipped(File):
             raise UnreadableError(f"it cannot be unzipped ({error}); download the zip again") from error
 
     def beside(self, relative: str) -> File | None:
-        name, source = (
-            posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
-            for path in (self.member.filename, self.source)
-        )
-        try:
-            return Zipped(source, self.folders, self.archive, self.archive.getinfo(name))
-        except KeyError:
-            return None
+        return self.fellows.get(posixpath.normpath(posixpath.join(self.source, "..", relative)))
 
 
 class Finder:
@@ -196,11 +190,17 @@ class Finder:
         if archive is None:
             yield file
             return
-        members = []
+        members: list[Zipped] = []
+        by_source: dict[str, File] = {}
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            *folders, name = (part for part in member.filename.split("/") if part not in (".", ".."))
-            if name and not any(map(_is_passed_over, [*folders, name])):
-                members.append(Zipped(f"{file.source}/{member.filename}", tuple(folders), archive, member))
+            # Some Windows tools part folders with a backslash.
+            parts = [part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".", "..")]
+            if parts and not member.is_dir() and not any(map(_is_passed_over, parts)):
+                folders = (*(file.folders or ()), *parts[:-1])
+                members.append(
+                    Zipped(posixpath.normpath("/".join([file.source, *parts])), folders, member, archive, by_source)
+                )
+        by_source.update((each.source, each) for each in members)
         self._check_unpacked_size(file, [each.member for each in members if is_opened(each.suffix)])
         for each in members:
             yield from self._unzipped(each, depth + 1)

@@ -5,37 +5,42 @@ import re
 
 from writealike.read.dates import date_in_path, date_in_text
 from writealike.read.front_matter import publication_status, split_front_matter
+from writealike.read.html import clutter
 from writealike.read.html.fragment import html_body
 from writealike.read.post import Body, Post
 
-_CODE_TAGS = "highlight|codeblock|comment|capture|mermaid|katex"
 # Code comes first, so that what looks like a tag inside it is left alone. No match may cross its own
 # opening mark, which keeps the time linear when marks are never closed.
 _TEMPLATING = re.compile(
-    rf"""
-    (?=[`~\\{{$^<:\[ie])
-    (?: (?P<literal> (?P<fence>(?<![`~])(?:```+|~~~+))[^`\n]*\n (?s:.*?) (?:(?P=fence)|\Z)
-          | \\. | ``[^\n]{{1,400}}?`` | `[^`\n]*` )
-      | (?P<code> \{{[%{{][-<% ]*(?P<tag>{_CODE_TAGS})\b (?s:.*?) (?:(?:end|/\ ?)(?P=tag)[->% ]*[%}}]\}} | \Z)
+    r"""
+    (?=[`~\\{$^<:\[])
+    (?: (?P<literal> (?<![^\n \t>]) (?P<fence>```+|~~~+) [^`\n]*+\n (?s:.*?) (?:(?P=fence)|\Z)
+          | \\. | ``[^\n]{1,400}?`` | `[^`\n]*` )
+      | (?P<code> (?P<opening> \{(?:%|\{[<%])[- ]* (?P<tag>highlight|codeblock|comment|capture|mermaid|katex)\b )
+                  (?s:(?!(?P=opening)).)*? (?:end|/\ ?)(?P=tag) [->%\ ]* [%}]\}
           | ^\$\$ [^$]+ \$\$ )
-      | \{{% (?:[^%{{]|%(?!\}})|\{{(?!%))*+ %\}}                       # Liquid and Jinja tags
-      | \{{\{{ (?:[^{{}}]|\{{(?!\{{)|\}}(?!\}}))*+ \}}\}}   # variables, and shortcodes
-      | \{{: [^{{}}\n]* \}} | \{{/\* [^{{}}]* \*/\}}        # Kramdown attributes, MDX comments
-      | (?<![\w\]])\^\[ [^\[\]]* \] | \[\^ [^\[\]\s]+ \](?!:)           # footnote marks
-      | ^:{{3,}} .*                                                     # the fences of a callout
-      | ^import\ .*\bfrom\ ['"].* | ^import\ ['"].* | ^import\ \{{ [^{{}}]* \}}\ from\ .*
-      | ^export\ (?:const|default|function|let)\ .*(?:\n.+)*
-      | <[A-Z][a-z][\w.]* (?:\s(?:[^<>{{]|\{{[^{{}}]*\}}|\{{\{{[^{{}}]*\}}\}})*)? />   # components
+      | \{(?:%|\{[<%])[- ]* (?P<quote> (?:end|/\ ?)? (?:block)?quote ) \b [^{}]* \}\}?
+      | \{% (?:[^%{]|\{(?!%))*+ %\}                    # Liquid and Jinja tags
+      | \{\{ (?:[^{}]|\{(?!\{)|\}(?!\}))*+ \}\}        # their variables, and Hugo's shortcodes
+      | \{[:\#] [^{}\n]* \} | \{/\* [^{}]* \*/\}       # attributes, and MDX's comments
+      | (?<![\w\]])\^\[ [^\[\]]* \]                    # inline footnotes
+      | \[\^ [^\[\]\s]+ \](?!:)                        # footnote marks, even if their note is missing
+      | ^:{3,} .*                                      # the fences of a callout
+      | <[A-Z][a-z][\w.]*+ (?:\s(?:[^<>{]|\{[^{}]*\}|\{\{[^{}]*\}\})*)? />   # components
     )""",
     re.VERBOSE | re.MULTILINE,
 )
+# Markdown between a component's tags is only rendered once they are gone.
 _COMPONENT = re.compile(r"^[ \t]*</?[A-Z][a-z][\w.]*(?:\s[^<>]*)?>[ \t]*$", re.MULTILINE)
+_MDX_SCRIPT = re.compile(r"(?:\A\n?|\n\n)(?:import|export) (?![a-z]+ (?!from\b)[a-z]+ [a-z]).*(?:\n(?!```).+)*")
 _HEADLINE = re.compile(r"\s*<h1\b")
 _ITALIC_LINE = re.compile(r"</h1>\s*<p><em>([^<]{1,300})</em></p>")
 
 
 def read_markdown(text: str, source: str, is_html: bool = False) -> Post:
     fields, text = split_front_matter(text.replace("\r\n", "\n").replace("\r", "\n"))
+    if source.lower().endswith(".mdx"):
+        text = _MDX_SCRIPT.sub("", text)
     markup = _without_templating(text) if is_html else render_markdown(text)
     post = fields.post(source, html_body(markup))
     post.status = publication_status(fields)
@@ -57,7 +62,6 @@ def render_markdown(text: str) -> str:
         | Options.ENABLE_FOOTNOTES
         | Options.ENABLE_STRIKETHROUGH
         | Options.ENABLE_TASKLISTS
-        | Options.ENABLE_HEADING_ATTRIBUTES
         | Options.ENABLE_GFM
         | Options.ENABLE_WIKILINKS
     )
@@ -65,10 +69,13 @@ def render_markdown(text: str) -> str:
 
 
 def _without_templating(text: str) -> str:
+    has_quote_pairs = bool(re.search(r"(?:end|/ ?)(?:block)?quote[->% ]*[%}]\}", text)) if "{" in text else False
+
     def replace(found: re.Match[str]) -> str:
         if found["code"]:
             return f"<pre>{html.escape(' '.join(found['code'].split()))}</pre>"
-        # The renderer drops a footnote that nothing refers to, and would print a mark that has no footnote.
+        if found["quote"] and has_quote_pairs:
+            return "\n\n</blockquote>\n\n" if found["quote"][0] in "e/" else "\n\n<blockquote>\n\n"
         return found["literal"] or ""
 
     return _TEMPLATING.sub(replace, text)
@@ -82,6 +89,6 @@ def _take_headline(post: Post, markup: str) -> None:
     if len(blocks) > 1 and _ITALIC_LINE.match(markup, markup.find("</h1>")):
         if date := date_in_text(blocks[0].text):
             post.date = post.date or date
-            post.body.cuts.append(("byline", blocks.pop(0).text))
+            post.body.cuts.append((clutter.BYLINE, blocks.pop(0).text))
         elif not post.subtitle:
             post.subtitle = blocks.pop(0).text

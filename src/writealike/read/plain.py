@@ -7,7 +7,7 @@ from itertools import pairwise
 from writealike.article import Block, Kind
 from writealike.read.options import ReadOptions
 from writealike.read.post import Body, Post
-from writealike.read.spacing import tidy
+from writealike.read.spacing import tidy, tidy_paragraphs
 
 _SENTENCE_ENDS = ".!?…。！？।؟"
 _CLOSERS = "\"'”’»)]*_"
@@ -18,7 +18,7 @@ _RULE = re.compile(r"[-=_*~#.·• ]+")
 # Editors and mail programs wrap between these widths.
 _NARROWEST_WRAP, _WIDEST_WRAP = 35, 135
 _LONGEST_HEADING = 80
-_SAMPLE = 200
+_SAMPLE_LENGTH, _SAMPLE_CHUNKS = 20_000, 200
 
 
 def text_posts(text: str, source: str, options: ReadOptions) -> list[Post]:
@@ -53,11 +53,12 @@ def _read_pretokenized(text: str, source: str) -> Post:
 def plain_blocks(text: str) -> list[Block]:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    chunks = _BLANK_LINES.split(text.strip("\n"))
-    sample = [chunk.strip("\n") for chunk in chunks[:: len(chunks) // _SAMPLE + 1]]
-    if sum(bool(_SPEAKER.match(chunk)) for chunk in sample) * 2 > len(sample):
-        return [Block("paragraph", speech) for speech in map(tidy, chunks) if speech]
+    opening = tidy_paragraphs(text[:_SAMPLE_LENGTH])
+    if sum(bool(_SPEAKER.match(chunk)) for chunk in opening) * 2 > len(opening):
+        return [Block("paragraph", speech) for speech in tidy_paragraphs(text)]
 
+    chunks = _BLANK_LINES.split(text.strip("\n"))
+    sample = chunks[:: len(chunks) // _SAMPLE_CHUNKS + 1]
     margin = min((_indent(chunk) for chunk in sample if chunk.strip()), default=0)
     blocks: list[Block] = []
     for chunk in chunks:

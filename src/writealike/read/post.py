@@ -1,9 +1,12 @@
 """What a reader finds in a file, before the archive as a whole decides what to keep."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from writealike.article import Block
+
+PRIVATE_DATA = "subscriber, message or account data"
 
 
 class Status(StrEnum):
@@ -24,6 +27,11 @@ class Status(StrEnum):
     NOT_A_POST = "page, attachment or other non-post"
     BOOK_MATTER = "front or back matter"
     LISTING = "list of other posts"
+
+
+def strictest(statuses: Iterable[Status]) -> Status:
+    """A paid draft is a draft. `Status` lists its members from the most open to the most closed."""
+    return max(set(statuses), key=list(Status).index)
 
 
 @dataclass(slots=True, kw_only=True)

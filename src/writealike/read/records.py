@@ -9,7 +9,7 @@ from writealike.article import Article, Block
 from writealike.read.bodies import any_body
 from writealike.read.fields import TEXT, Fields, plain_name
 from writealike.read.options import ReadOptions
-from writealike.read.post import Body, NotWritingError, Post, Status, UnreadableError
+from writealike.read.post import PRIVATE_DATA, Body, NotWritingError, Post, Status, UnreadableError
 from writealike.read.spacing import tidy
 from writealike.read.table import table_records
 
@@ -36,7 +36,7 @@ def read_json(text: str, source: str, options: ReadOptions) -> Iterable[Post]:
 
             return read_outbox(activities, source)
         case {"@context": _}:
-            raise NotWritingError("account data")
+            raise NotWritingError(PRIVATE_DATA)
         case {"db": _} | {"meta": _, "data": _}:
             from writealike.read.exports.ghost import ghost_tables, read_ghost
 
@@ -90,7 +90,7 @@ def _read_records(records: list[Any], source: str, options: ReadOptions) -> Iter
     if not (text_names or "blocks" in names) and names:
         shown = ", ".join(tidy(name)[:30] for name in list(names)[:_MOST_NAMES_SHOWN] if name)
         if present & {"email", "emailaddress", "password"} or "@" in shown:
-            raise NotWritingError("subscriber or account data")
+            raise NotWritingError(PRIVATE_DATA)
         fault = f'it has no column "{options.column}"' if options.column else "no column is named like text"
         raise UnreadableError(f"{fault}; give --column one of {shown}")
     for number, record in enumerate(records, 1):

@@ -3,20 +3,35 @@
 import re
 import unicodedata
 
-# Controls that are not white space, lone surrogates, soft hyphens, zero-width spaces and byte-order marks.
-# Zero-width joiners stay: Persian and emoji are spelled with them.
-_INVISIBLE = "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ud800-\udfff\ufeff]"
+# Colour codes, controls that are not white space, lone surrogates, soft hyphens, zero-width spaces and
+# byte-order marks. Zero-width joiners stay: Persian and emoji are spelled with them.
+_INVISIBLE = "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ud800-\udfff\ufeff]"
+_PLAIN_ASCII = bytes(range(32, 127)) + b"\n"
 
 
 def tidy(text: str) -> str:
     """NFC text without invisible characters, in which each gap is one space or one line break."""
-    if text.replace("\n", " ").isprintable() and "  " not in text:
-        text = text.strip()
-        if "\n" in text:
-            text = "\n".join(filter(None, map(str.strip, text.split("\n"))))
+    text = _tidy_lines(text).strip()
+    return "\n".join(filter(None, text.split("\n"))) if "\n\n" in text else text
+
+
+def tidy_paragraphs(text: str) -> list[str]:
+    """What lies between blank lines, each piece tidied. One pass over the whole is faster than one for each."""
+    return list(filter(None, map(str.strip, _tidy_lines(text).split("\n\n"))))
+
+
+def _tidy_lines(text: str) -> str:
+    """Tidies within each line, and keeps blank ones. Most text needs nothing, so the tests come first."""
+    if text.isascii():
+        is_plain = not text.encode().translate(None, _PLAIN_ASCII)
     else:
-        lines = re.sub(_INVISIBLE, "", text).splitlines()
-        text = "\n".join(filter(None, [" ".join(line.split()) for line in lines]))
+        is_plain = text.replace("\n", "").isprintable()
+    if not is_plain:
+        text = "\n".join([" ".join(line.split()) for line in re.sub(_INVISIBLE, "", text).splitlines()])
+    if "  " in text:
+        text = re.sub("  +", " ", text)
+    if "\n" in text:
+        text = re.sub("\n ", "\n", text.replace(" \n", "\n"))
     return unicodedata.normalize("NFC", text)
 
 

@@ -25,7 +25,8 @@ def parse_xml(text: str) -> Element:
     root = etree.fromstring(data, parser) if data else None
     if root is None:
         raise UnreadableError("it is not XML; export it again")
-    if any(error.type == etree.ErrorTypes.ERR_TAG_NOT_FINISHED for error in parser.error_log):
+    # Recovery would pass off the first part of an interrupted download as the whole.
+    if len(root) and not re.search(rf"</(?:\w+:)?{re.escape(local_name(root))}\s*>", text[-100_000:]):
         raise UnreadableError("its XML breaks off before the end; export or download it again")
     if any("depth" in error.message for error in parser.error_log):
         raise UnreadableError("its XML nests too deep to be an export; export it again")

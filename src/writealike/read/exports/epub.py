@@ -1,66 +1,69 @@
 """EPUB, zipped or not. Its files need not match its chapters, so the book is split by its headings."""
 
+import posixpath
 import re
 from collections import Counter
 from urllib.parse import unquote
 
 from writealike.article import Block
+from writealike.read.dates import date_in_text
 from writealike.read.exports.chapters import split_chapters
-from writealike.read.exports.gutenberg import without_licence
+from writealike.read.exports.gutenberg import inside_licence
 from writealike.read.files import File, decode
 from writealike.read.html import clutter
-from writealike.read.html.layout import HEADING_TAGS, Layout, lay_out, parse
-from writealike.read.post import Post, UnreadableError
-from writealike.read.xml import parse_xml, text_of
+from writealike.read.html.layout import HEADING_TAGS, Layout, Passage, lay_out, parse
+from writealike.read.post import Post, Status, UnreadableError
+from writealike.read.xml import Element, parse_xml, text_of
 
 # XHTML may close any element in its opening tag. An HTML parser would take <title/> to be open to the end.
-_SELF_CLOSED = re.compile(r"<(?!br\b)(\w+)([^<>]*)/>")
+_SELF_CLOSED = re.compile(r"<(?!br\b)(\w++)([^<>]*)/>")
 _APPARATUS = re.compile(r"titlepage|copyright-page|colophon|imprint|dedication|\b(?:cover|index|toc)\b")
 
 
 def read_epub(container: File, source: str) -> list[Post]:
     """`container` is META-INF/container.xml."""
     rootfile = parse_xml(decode(container.read())).find(".//{*}rootfile")
-    package = _part(container, "../" + (rootfile.get("full-path", "") if rootfile is not None else ""))
+    package = _part(container, "../" + ("" if rootfile is None else rootfile.get("full-path", "")), source)
     root = parse_xml(decode(package.read()))
-    items = {item.get("id"): item for item in root.iter("{*}item") if "nav" not in item.get("properties", "")}
-    spine = dict.fromkeys(ref.get("idref") for ref in root.iter("{*}itemref") if ref.get("linear") != "no")
-    names = [
-        items[id_].get("href", "") for id_ in spine if id_ in items and "svg" not in items[id_].get("media-type", "")
-    ]
 
-    blocks: list[Block] = []
-    levels: dict[int, str] = {}
+    # Each block with what may make it open a chapter: a heading's tag, or being first in its file.
+    marked: list[tuple[Block, str]] = []
     cuts = []
-    for name in dict.fromkeys(names):
-        layout = _layout(_part(package, name))
-        opens_file = True
+    for address in _spine(root):
+        layout, mark = _layout(_part(package, address, source)), "file"
         for passage, reason in zip(layout.passages, layout.reasons(), strict=True):
-            if reason and not _is_kept(passage.kind, passage.text, reason):
+            if reason and not _is_kept(passage, reason):
                 cuts.append((reason, passage.text))
                 continue
-            blocks.append(Block(passage.kind, passage.text))
-            if passage.region.tag in HEADING_TAGS and passage.kind == "heading":
-                levels[id(blocks[-1])] = passage.region.tag
-            elif opens_file:
-                levels[id(blocks[-1])] = "file"
-            opens_file = False
+            is_tagged = passage.kind == "heading" and passage.region.tag in HEADING_TAGS
+            marked.append((Block(passage.kind, passage.text), passage.region.tag if is_tagged else mark))
+            mark = ""
 
-    blocks = without_licence(blocks)
+    marked = marked[inside_licence([block for block, _ in marked])]
     authors = tuple(filter(None, map(text_of, root.iter("{*}creator"))))
-    posts = split_chapters(blocks, _starts([levels.get(id(block)) for block in blocks]), source, authors)
+    posts = split_chapters([block for block, _ in marked], _starts([mark for _, mark in marked]), source, authors)
     for post in posts:
-        post.date = (
-            text_of(root.find(".//{*}date")) if re.match(r"\d{4}-\d\d-", text_of(root.find(".//{*}date"))) else None
-        )
-    if posts:
-        posts[-1].body.cuts += cuts
+        post.date = date_in_text(text_of(root.find(".//{*}date"))[:10])  # A bare year is common, and no fault.
+    if chapter := next((post for post in posts if post.status is Status.PUBLISHED), None):
+        chapter.body.cuts += cuts
     return posts
 
 
-def _part(neighbour: File, address: str) -> File:
-    part = neighbour.beside(unquote(address)) if not address.startswith("/") and "../../" not in address else None
-    if part is None:
+def _spine(package: Element) -> list[str]:
+    """The addresses of the book's text files, in reading order."""
+    addresses = {
+        item.get("id"): item.get("href", "")
+        for item in package.iter("{*}item")
+        if "html" in item.get("media-type", "html") and "nav" not in item.get("properties", "")
+    }
+    ids = (ref.get("idref") for ref in package.iter("{*}itemref") if ref.get("linear") != "no")
+    return list(dict.fromkeys(addresses[id_] for id_ in ids if id_ in addresses))
+
+
+def _part(neighbour: File, address: str, book: str) -> File:
+    """An address that leads out of the book is not followed."""
+    part = neighbour.beside(unquote(address))
+    if part is None or posixpath.relpath(part.source, book).startswith("../"):
         raise UnreadableError(f"the book's {address} is missing; download it again")
     return part
 
@@ -78,15 +81,15 @@ def _layout(file: File) -> Layout:
     return layout
 
 
-def _is_kept(kind: str, text: str, reason: str) -> bool:
+def _is_kept(passage: Passage, reason: str) -> bool:
     """A chapter's title often stands in a <header>, and so do the marks around a licence."""
-    return text.startswith("***") or (kind == "heading" and reason in (clutter.HEADER, clutter.SUBTITLE))
+    is_title = passage.kind == "heading" and reason in (clutter.HEADER, clutter.SUBTITLE)
+    return is_title or passage.text.startswith("***")
 
 
-def _starts(levels: list[str | None]) -> list[int]:
+def _starts(marks: list[str]) -> list[int]:
     """Chapters open at the highest level of heading that recurs, and at any above it, or else with files."""
-    counts = Counter(level for level in levels if level in HEADING_TAGS)
-    deepest = min((level for level, count in counts.items() if level and count > 1), default=None)
-    if deepest is None:
-        return [index for index, level in enumerate(levels) if level in ("file", "h1")]
-    return [index for index, level in enumerate(levels) if level in HEADING_TAGS and level <= deepest]
+    counts = Counter(mark for mark in marks if mark in HEADING_TAGS)
+    deepest = min((tag for tag, count in counts.items() if count > 1), default=None)
+    openers = {"file", "h1"} if deepest is None else {tag for tag in HEADING_TAGS if tag <= deepest}
+    return [index for index, mark in enumerate(marks) if mark in openers]

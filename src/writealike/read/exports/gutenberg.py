@@ -9,7 +9,7 @@ from writealike.read.post import Post
 from writealike.read.spacing import bare_words
 
 _START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]*\*\*\*", re.IGNORECASE)
-_END = re.compile(r"^\W*End of (?:th(?:e|is) )?Project Gutenberg", re.IGNORECASE | re.MULTILINE)
+_END = re.compile(r"^[* ]*End of (?:th(?:e|is) )?Project Gutenberg", re.IGNORECASE | re.MULTILINE)
 _AUTHOR = re.compile(r"^Author: *(.+)", re.MULTILINE)
 _CREDIT = re.compile(r"(?:produced|prepared|transcribed|e-?text prepared) (?:by|from)|transcriber.s note", re.I)
 _INSERTION = re.compile(
@@ -31,7 +31,7 @@ def read_gutenberg(text: str, source: str) -> list[Post]:
         found = [_as_heading(block) for block in plain_blocks(part)]
         if found and found[0].kind == "heading":
             starts.append(len(blocks))
-        blocks += found if blocks else without_credits(found)
+        blocks += found if blocks else _without_credits(found)
     headings = [index for index, block in enumerate(blocks) if block.kind == "heading"]
     if len(starts) < 2:
         starts = [index for index in headings if blocks[index - 1].kind != "heading"]
@@ -39,14 +39,14 @@ def read_gutenberg(text: str, source: str) -> list[Post]:
     return split_chapters(blocks, starts, source, tuple(name.strip() for name in _AUTHOR.findall(header)[:1]))
 
 
-def without_licence(blocks: list[Block]) -> list[Block]:
-    """The same cut for a book that is already in blocks, as an EPUB is. Other books come back whole."""
+def inside_licence(blocks: list[Block]) -> slice:
+    """The same cut for a book that is already in blocks, as an EPUB is. Other books stay whole."""
     start = next((index + 1 for index, block in enumerate(blocks) if _START.search(block.text)), 0)
     end = next((index for index, block in enumerate(blocks) if _END.match(block.text)), len(blocks))
-    return without_credits(blocks[start:end]) if start else blocks[:end]
+    return slice(start, end)
 
 
-def without_credits(blocks: list[Block]) -> list[Block]:
+def _without_credits(blocks: list[Block]) -> list[Block]:
     return [block for index, block in enumerate(blocks) if index > 2 or not _CREDIT.match(block.text)]
 
 

@@ -1,24 +1,52 @@
 """Substack's export: posts.csv says what each file of posts/ is, and whether it was published."""
 
+from collections.abc import Iterable
+
 from writealike.read.bodies import unescape
-from writealike.read.fields import Fields, named_status, strictest
+from writealike.read.fields import TEXT, Fields, named_status
 from writealike.read.files import File, decode
 from writealike.read.html.fragment import html_body
-from writealike.read.post import Post, Status
+from writealike.read.post import Post, Status, UnreadableError, strictest
 from writealike.read.table import table_records
 
-
-def read_index(index: File) -> dict[str, Fields]:
-    """The rows of posts.csv, by the name of each post's file without its extension."""
-    rows = map(Fields, table_records(decode(index.read()), lambda names: "postid" in names))
-    return {name.strip().lower(): row for row in rows if (name := row.text(["postid"]))}
+Index = dict[str, Fields]
 
 
-def read_substack(file: File, index: dict[str, Fields]) -> Post:
-    # Nothing shows that a file without a row was ever published.
-    row = index.get(file.name.removesuffix(".html"), Fields({"draft": True}))
+class Substack:
+    """Looks for posts.csv even if only posts/ was given, since nothing else tells a draft."""
+
+    def __init__(self) -> None:
+        self._indexes: dict[str, Index] = {}
+
+    def read(self, file: File) -> Iterable[Post] | None:
+        """None if the file is no part of such an export."""
+        is_index = file.name == "posts.csv"
+        index = self._index(file if is_index else file.beside("../posts.csv"))
+        if not index:
+            return None
+        if not is_index:
+            return [_post(file, index)]
+        files = list(filter(None, (file.beside(f"posts/{id_}.html") for id_ in index if "/" not in id_)))
+        if not files:
+            raise UnreadableError("it lists Substack posts, but posts/ is not beside it; give the whole export")
+        # In a folder or a zip, each post is met in its own turn.
+        return (_post(each, index) for each in files) if file.is_named else ()
+
+    def _index(self, file: File | None) -> Index:
+        if file is None:
+            return {}
+        if file.source not in self._indexes:
+            rows = map(Fields, table_records(decode(file.read()), lambda names: "postid" in names))
+            self._indexes[file.source] = {
+                id_.strip(): row for row in rows if (id_ := row.text(["postid"])) and not row.text(TEXT)
+            }
+        return self._indexes[file.source]
+
+
+def _post(file: File, index: Index) -> Post:
+    row = index.get(file.source.rpartition("/")[2].removesuffix(".html"), Fields({}))
     statuses = [row.status(), named_status(row.text(["audience"]) or "everyone")]
-    if not row.text(["ispublished"]):
+    if not row.text(["ispublished"]):  # Nothing shows that it ever was.
         statuses.append(Status.DRAFT)
     match row.text(["type"]):
         case "page":

@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterable
+from itertools import count, takewhile
 from typing import Any
 
 from writealike.article import Block
 from writealike.read.bodies import unescape
 from writealike.read.exports.threads import Message, join_threads
-from writealike.read.post import Body, Post, Status
+from writealike.read.files import File, decode
+from writealike.read.post import PRIVATE_DATA, Body, NotWritingError, Post, Status
 from writealike.read.spacing import tidy
 
 Tweet = dict[str, Any]
@@ -18,9 +20,24 @@ _ADDRESSEES = re.compile(r"\A(?:@\w+\s+)+")
 _SHORT_LINK = re.compile(r"https?://t\.co/\w+")
 
 
-def script_records(script: str) -> list[Tweet]:
-    """The records of a file that reads `window.YTD.name.part0 = [...]`."""
-    records: list[Tweet] = json.loads(script.partition("=")[2].strip().removesuffix(";"))
+def read_script(file: File, already_read: set[str]) -> list[Post]:
+    """The tweets of this file and of its fellow parts, which are added to `already_read`."""
+    if not re.search(rb"YTD\.tweets?\.", file.read(100).replace(b"\0", b"")):
+        raise NotWritingError(PRIVATE_DATA)
+    if file.source in already_read:
+        return []
+    stem = re.sub(r"(?:-part\d+)?\.js$", "", file.source.rpartition("/")[2])
+    later = takewhile(bool, (file.beside(f"{stem}-part{number}.js") for number in count(1)))
+    parts = {part.source: part for part in (file.beside(f"{stem}.js"), file, *later) if part}
+    already_read.update(parts)
+    records = [record for part in parts.values() for record in _script_records(part)]
+    notes = file.beside("note-tweet.js")
+    return read_tweets(records, next(iter(parts)), _script_records(notes) if notes else ())
+
+
+def _script_records(file: File) -> list[Tweet]:
+    """Each file reads `window.YTD.name.part0 = [...]`."""
+    records: list[Tweet] = json.loads(decode(file.read()).partition("=")[2].strip().removesuffix(";"))
     return records
 
 

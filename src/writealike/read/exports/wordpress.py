@@ -4,22 +4,28 @@ import re
 from collections.abc import Iterator
 
 from writealike.read.bodies import unescape
-from writealike.read.fields import named_status, strictest
+from writealike.read.fields import named_status
 from writealike.read.html.fragment import html_body, html_line
-from writealike.read.post import Body, Post, Status
+from writealike.read.post import Body, Post, Status, strictest
 from writealike.read.xml import Element, children, markup_of, text_of
 
-# What stands inside these is not prose. Any other pair only styles its text.
-_ENCLOSING = {
-    "figcaption": ("caption", "wp_caption"),
-    "pre": ("code", "sourcecode", "latex"),
-    "aside": ("embed", "audio", "video", "youtube", "contact-form", "footnote", "ref", "efn_note", "mfn"),
+# What stands inside these pairs is not prose, so they become the HTML that says so. Others only style text.
+_ELEMENTS = {
+    **dict.fromkeys(["caption", "wp_caption"], "figcaption"),
+    **dict.fromkeys(["code", "sourcecode"], "pre"),
+    **dict.fromkeys(["quote", "blockquote", "pullquote"], "blockquote"),
+    **dict.fromkeys(["footnote", "ref", "efn_note", "mfn"], "span class=footnote"),
+    **dict.fromkeys(["embed", "audio", "video", "youtube", "contact-form", "latex"], "span hidden"),
 }
-_TAGS = {name: tag for tag, names in _ENCLOSING.items() for name in names}
 _LONE = {"gallery", "audio", "video", "playlist", "embed", "youtube", "vimeo", "tweet", "toc", "contact-form"}
 _SHORTCODE = re.compile(r"(?<!\[)\[(?P<closes>/?)(?P<name>[a-z][\w-]*)(?P<arguments>[ =][^\[\]]*)?/?\]")
 _EMBEDDED_ADDRESS = re.compile(r"^[ \t]*(?:<p>)?https?://[^\s<]+(?:</p>)?[ \t]*$", re.MULTILINE)
+_TAG_OR_NEWLINE = re.compile(r"(?P<tag><br[^<>]*>\s*|<[^<>]*>)|\n")
 _PAYWALL = re.compile(r"<!-- wp:(?:jetpack/paywall|premium-content/)")
+
+
+def is_wordpress(root: Element) -> bool:
+    return root.find("channel/{*}wxr_version") is not None or root.find("channel/item/{*}post_type") is not None
 
 
 def read_wordpress(root: Element, source: str) -> Iterator[Post]:
@@ -61,7 +67,7 @@ def _body(content: str) -> Body:
     if "<!-- wp:" not in content:
         # The classic editor leaves paragraphs to blank lines, and line breaks to newlines.
         content = re.sub(r"\n\s*\n", "<p>", content.replace("\r\n", "\n"))
-        content = re.sub(r"(<[^<>]*>\s*)|\n(?!\s*<[/b])", lambda found: found[1] or "<br>", content)
+        content = _TAG_OR_NEWLINE.sub(lambda found: found["tag"] or "<br>", content)
     return html_body(content)
 
 
@@ -71,11 +77,8 @@ def _without_shortcodes(content: str) -> str:
 
     def replace(code: re.Match[str]) -> str:
         name, arguments = code["name"], code["arguments"] or ""
-        if name in closed and name in _TAGS:
-            tag = _TAGS[name]
-            # A note is cut from the middle of a sentence, which a block element would break in two.
-            opening, tag = ('span class="footnote"', "span") if tag == "aside" else (tag, tag)
-            return f"</{tag}>" if code["closes"] else f"<{opening}>"
+        if name in closed and (element := _ELEMENTS.get(name)):
+            return f"</{element.split()[0]}>" if code["closes"] else f"<{element}>"
         is_code = name in closed or name in _LONE or "_" in name or "=" in arguments or "://" in arguments
         return "" if is_code else code[0]
 

@@ -85,6 +85,7 @@ _DESCRIPTIVE = re.compile(
 _BODY_NAME = re.compile(
     r"(?<![a-z])(?:(?:entry|post|article|story|blog|e)-?(?:body|content|text)|markdown-body)(?![a-z-])"
 )
+_TELLING_ATTRIBUTES = frozenset(["class", "id", "role", "hidden", "style", "itemprop", "epub:type"])
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 Attributes = dict[str, str | None]
@@ -92,21 +93,12 @@ Attributes = dict[str, str | None]
 
 def clutter_of(tag: str, attributes: Attributes) -> str | None:
     """Why an element is probably not the author's prose, if there is a reason."""
-    if not attributes:
+    if _TELLING_ATTRIBUTES.isdisjoint(attributes):
         return _TAGS.get(tag)
-    if "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style") or ""):
+    if "hidden" in attributes or ("style" in attributes and _HIDING_STYLE.search(attributes["style"] or "")):
         return HIDDEN
-    # An id is often the slug of the author's own heading, which may be about anything.
-    name = attributes.get("id") or ""
-    if tag not in ("div", "ul", "ol", "table", "td") and name not in ("comments", "footnotes", "footer"):
-        name = ""
-    semantics = f"{attributes.get('itemprop') or ''} {attributes.get('epub:type') or ''}"
-    names = f"{attributes.get('class') or ''} {name} {semantics}"
-    named = _named_clutter(names)
-    # A post's own container often carries the names of its author and topics.
-    if tag in ("article", "main") and named not in (COMMENTS, PROMOTION):
-        named = None
-    return _ROLES.get(attributes.get("role") or "") or named or _TAGS.get(tag)
+    get = attributes.get
+    return _clutter_by_names(tag, get("role"), get("id"), get("class"), get("itemprop"), get("epub:type"))
 
 
 def is_marked_body(attributes: Attributes) -> bool:
@@ -116,11 +108,18 @@ def is_marked_body(attributes: Attributes) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _named_clutter(names: str) -> str | None:
+def _clutter_by_names(tag: str, role: str | None, id_: str | None, *classes: str | None) -> str | None:
+    # Elsewhere an id is often the slug of the author's own heading, which may be about anything.
+    id_tells = tag in ("div", "ul", "ol", "table", "td") or id_ in ("comments", "footnotes", "footer")
+    names = " ".join(filter(None, (*classes, id_ if id_tells else None)))
     # In "section--ads", the modifier is a state too.
     names = _spell_out(re.sub(r"(?<=\w)--\S+", "", names))
     names = " ".join(name for name in names.split() if not _DESCRIPTIVE.match(name))
-    return next((reason for reason, pattern in _NAME_PATTERNS.items() if pattern.search(names)), None)
+    named = next((reason for reason, pattern in _NAME_PATTERNS.items() if names and pattern.search(names)), None)
+    # A post's own container often carries the names of its author and topics.
+    if tag in ("article", "main") and named not in (COMMENTS, PROMOTION):
+        named = None
+    return _ROLES.get(role or "") or named or _TAGS.get(tag)
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -46,6 +45,7 @@ _CUT_INLINE = {clutter.HIDDEN, clutter.FOOTNOTE, clutter.CONTROL}
 _NOTE_MARK = re.compile(r"\s*(?:[\[(]?(?:\d{1,3}|[*†‡]+)[\])]?|\[\w+\]|[#¶§↩🔗]\ufe0e?)\s*")
 _VERSE_CLASS = re.compile("verse|poem|poetry|stanza")
 _QUOTE_CLASS = re.compile("blockquot|pull-?quote|epigraph|gmail_quote")
+_INDENT = re.compile(r"(?:margin|padding)-left: ?[3-9]\d(?:px|pt)")
 _LONGEST_BOLD_HEADING = 100
 _LONGEST_DATA_CELL = 400
 # The parser turns every carriage return into a newline, which frees this one to stand for <br>.
@@ -104,7 +104,7 @@ class Layout:
 
 def parse(markup: str) -> LexborHTMLParser:
     # The parser's time grows with the square of the depth, so depth is judged before it starts.
-    if markup.count("<div") - markup.count("</div") > MAX_OPEN_ELEMENTS:
+    if len(markup) > 5 * MAX_OPEN_ELEMENTS and markup.count("<div") - markup.count("</div") > MAX_OPEN_ELEMENTS:
         raise UnreadableError(f"its elements nest more than {MAX_OPEN_ELEMENTS:,} deep; save it as text")
     return LexborHTMLParser(markup, scripting=True)
 
@@ -117,7 +117,8 @@ def lay_out(root: LexborNode | None) -> Layout:
     return Layout(walk.passages, walk.regions)
 
 
-class _Style(NamedTuple):
+@dataclass(slots=True)
+class _Style:
     """What text inherits from the elements around it."""
 
     region: Region
@@ -164,14 +165,13 @@ class _Walk:
         """The style inside a block element, or None if it is not to be entered."""
         self.end_passage()
         attributes = node.attributes
-        classes = attributes.get("class") or ""
-        verse = tag == "pre" and bool(_VERSE_CLASS.search(classes))
+        verse = tag == "pre" and bool(_VERSE_CLASS.search(attributes.get("class") or ""))
         if (tag == "pre" and not verse) or (tag == "table" and _holds_data(node)):
             self.cut(node, clutter.CODE if tag == "pre" else clutter.TABLE, style)
             return None
 
         kind = style.kind
-        if kind == "quote" or tag == "blockquote" or (classes and _QUOTE_CLASS.search(classes)):
+        if kind == "quote" or tag == "blockquote" or (attributes and _looks_quoted(tag, attributes)):
             kind = "quote"
         elif tag in HEADING_TAGS:
             kind = "heading"
@@ -183,8 +183,11 @@ class _Walk:
         return _Style(region, kind, style.link, style.bold, verse or style.verse, style.clutter)
 
     def enter_inline(self, node: LexborNode, tag: str, style: _Style) -> _Style | None:
+        if tag == "code":  # Highlighters name the spans of code "comment" and the like.
+            self.pieces.append((node.text(), style))
+            return None
         attributes = node.attributes
-        reason = None if tag == "code" else clutter.clutter_of(tag, attributes)
+        reason = clutter.clutter_of(tag, attributes)
         link = attributes.get("href") if tag == "a" else None
         if link and "#" in link and _is_note_mark(node, link):
             reason = clutter.FOOTNOTE
@@ -239,7 +242,7 @@ def _is_bold(pieces: list[tuple[str, _Style]]) -> bool:
 
 def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
     raw = "".join([text for text, _ in pieces])
-    text = tidy(raw.replace("\n", " "))
+    text = tidy(raw.replace("\n", " ").strip())
     if not any(map(str.isalnum, text)):
         return None
     first = pieces[0][1]
@@ -264,6 +267,12 @@ def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
     elif inward > len(text) * 0.8 and passage.kind != "heading":
         passage.clutter = clutter.NAVIGATION  # A table of contents, or "Back to top".
     return passage
+
+
+def _looks_quoted(tag: str, attributes: Attributes) -> bool:
+    """Many editors have a button that indents a paragraph, and writers quote with it."""
+    is_indented = tag == "p" and _INDENT.search(attributes.get("style") or "")
+    return bool(is_indented or _QUOTE_CLASS.search(attributes.get("class") or ""))
 
 
 def _is_note_mark(link: LexborNode, address: str) -> bool:

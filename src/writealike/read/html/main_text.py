@@ -99,7 +99,8 @@ def _densest(layout: Layout, weights: list[float]) -> Region:
     for region in reversed(layout.regions):
         if region.parent:
             scores[region.parent] += scores[region] * (1 if region.tag in TEXT_TAGS else _DECAY)
-    containers = (region for region in layout.regions if scores[region] and region.tag not in TEXT_TAGS)
+    containers = [region for region in layout.regions if scores[region] and region.tag not in TEXT_TAGS]
+    containers = containers or [region for region in layout.regions if is_marked(region)]
     return max(containers, key=lambda each: scores[each] * (2 if is_marked(each) else 1), default=layout.regions[0])
 
 

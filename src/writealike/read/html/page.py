@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from writealike.read.dates import date_in_path, date_in_text
 from writealike.read.html import clutter
@@ -51,20 +52,29 @@ def read_page(markup: str, source: str) -> Page:
     return Page(source, lay_out(tree.body), read_metadata(tree), stamp.attributes["datetime"] if stamp else None)
 
 
-def page_post(page: Page, template: Container[str] = ()) -> Post:
-    """`template` holds the texts that recur across the site."""
+class Template(NamedTuple):
+    """The passages, and the pieces of titles, that recur across a site."""
+
+    texts: Container[str] = ()
+    names: Container[str] = ()
+
+
+def page_post(page: Page, template: Template = Template()) -> Post:  # noqa: B008 (it is immutable)
     layout, passages = page.layout, page.layout.passages
     ranks = _headline_ranks(page, template)
     surest = max(ranks, key=lambda index: ranks[index], default=None)
-    main = main_region(layout, template, surest if surest is not None and ranks[surest] >= _SURE else None)
+    main = main_region(layout, template.texts, surest if surest is not None and ranks[surest] >= _SURE else None)
 
     # Whatever the regions around the post are called, they are not clutter.
     reasons = layout.reasons(clutter_within(main, layout) | dict.fromkeys(main.lineage()))
     for index, passage in enumerate(passages):
-        if passage.kind != "heading" and passage.text in template:
+        if passage.kind != "heading" and passage.text in template.texts:
             reasons[index] = reasons[index] or TEMPLATE
     opening = _opening(passages, reasons, main)
     headline = max((i for i in ranks if i <= opening), key=lambda index: (ranks[index], index), default=None)
+    declared = _declared_title(page, template)
+    if headline is None and page.metadata.tab and not declared:  # The site gives every page its own name.
+        headline = next((i for i in range(main.start, opening + 1) if passages[i].kind == "heading"), None)
     start = main.start if headline is None else headline + 1
     subtitle = _find_subtitle(page, template, reasons, start, main)
     for index, reason in enumerate(reasons):
@@ -84,7 +94,7 @@ def page_post(page: Page, template: Container[str] = ()) -> Post:
     shown_date = next(filter(None, (date_in_text(text) for text in bylines if len(text) < 150)), None)
     return Post(
         source=page.source,
-        title=_declared_title(page, template) if headline is None else passages[headline].text,
+        title=declared if headline is None else passages[headline].text,
         subtitle=None if subtitle is None else passages[subtitle].text,
         date=page.metadata.date or page.stamp or shown_date or date_in_path(page.source),
         authors=page.metadata.authors,
@@ -93,7 +103,7 @@ def page_post(page: Page, template: Container[str] = ()) -> Post:
     )
 
 
-def _headline_ranks(page: Page, template: Container[str]) -> dict[int, int]:
+def _headline_ranks(page: Page, template: Template) -> dict[int, int]:
     """The passages that may be the headline: an <h1>, or better, one that agrees with a declared title."""
     metadata = page.metadata
     declared = [bare_words(title) for title in (metadata.title, metadata.tab) if title]
@@ -103,12 +113,12 @@ def _headline_ranks(page: Page, template: Container[str]) -> dict[int, int]:
     ranks = {}
     for index, passage in enumerate(page.layout.passages):
         is_heading, is_top = passage.kind == "heading", passage.region.tag == "h1"
-        if len(passage.text) > (_LONGEST_TITLE if is_heading else longest) or passage.text in template:
+        if len(passage.text) > (_LONGEST_TITLE if is_heading else longest) or passage.text in template.names:
             continue
         words = bare_words(passage.text)
         is_part = is_heading and any(words in title and len(words) * 2 > len(title) for title in declared)
         agrees = words in names or is_part
-        if (agrees or is_top) and words != site and not passage.clutter:
+        if (agrees or (is_top and passage.text not in template.texts)) and words != site and not passage.clutter:
             # The site's name and a list of recent posts agree with the title too, but they are links.
             ranks[index] = 3 * agrees + 2 * is_heading + is_top - 2 * (agrees and passage.linked > 0.5)
     return ranks
@@ -126,26 +136,26 @@ def _is_lead(passage: Passage) -> bool:
     return prose_length(passage) > _FULL_PARAGRAPH and ends_sentence(passage.text)
 
 
-def _find_subtitle(
-    page: Page, template: Container[str], reasons: list[str | None], start: int, main: Region
-) -> int | None:
+def _find_subtitle(page: Page, template: Template, reasons: list[str | None], start: int, main: Region) -> int | None:
     """What the page calls a subtitle, or its own description where that is shown apart from the body."""
     for index, passage in enumerate(page.layout.passages[start : start + 4], start):
         in_group = passage.region.parent is not None and passage.region.parent.tag == "hgroup"
         is_named = in_group or clutter.SUBTITLE in (passage.region.clutter, passage.clutter, reasons[index])
         is_apart = reasons[index] == clutter.HEADER or not main.holds(index)
-        if passage.text not in template and (is_named or (is_apart and passage.text == page.metadata.description)):
+        if passage.text not in template.texts and (
+            is_named or (is_apart and passage.text == page.metadata.description)
+        ):
             return index
         if not is_apart and not reasons[index] and prose_length(passage):
             break
     return None
 
 
-def _declared_title(page: Page, template: Container[str]) -> str | None:
+def _declared_title(page: Page, template: Template) -> str | None:
     """The title without the site's name, which is known by name, by recurring, or by following a bar."""
     title = page.metadata.title or page.metadata.tab or ""
     pieces = _TITLE_SEPARATOR.split(title)
-    own = [piece for piece in pieces if piece not in template and piece != page.metadata.site]
+    own = [piece for piece in pieces if piece not in template.names and piece != page.metadata.site]
     if len(own) == len(pieces):
         return title.partition(" | ")[0] or None
     return max(own, key=len, default=None)

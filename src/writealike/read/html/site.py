@@ -1,13 +1,13 @@
 """Pages read together: what recurs across them is the site's template, and some only list the others."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
 
 from writealike.read.html.main_text import prose_length
-from writealike.read.html.page import Page, page_post
+from writealike.read.html.page import Page, Template, page_post
 from writealike.read.post import Post, Status
 
 _TEMPLATE_SHARE = 0.3
+_FEW_PAGES = 10
 # A list of posts opens with no more prose of its own than a tagline.
 _LONGEST_TAGLINE = 250
 
@@ -18,17 +18,11 @@ def site_posts(pages: list[Page]) -> list[Post]:
     uses = Counter(title for own in titles for title in own)
     post_titles = {title for title, count in uses.items() if count <= max(2, len(pages) * _TEMPLATE_SHARE)}
     is_listing = [_lists_others(page, post_titles, own) for page, own in zip(pages, titles, strict=True)]
-    template = _template(page for page, listing in zip(pages, is_listing, strict=True) if not listing)
+    template = _template([page for page, listing in zip(pages, is_listing, strict=True) if not listing])
     return [
-        Post(source=page.source, status=Status.LISTING) if listing else _post(page, template)
+        Post(source=page.source, status=Status.LISTING) if listing else page_post(page, template)
         for page, listing in zip(pages, is_listing, strict=True)
     ]
-
-
-def _post(page: Page, template: set[str]) -> Post:
-    post = page_post(page, template)
-    # Nothing is left if the pages that seemed to share a template are copies of one post.
-    return post if post.body.blocks or not template else page_post(page)
 
 
 def _titles(page: Page) -> set[str]:
@@ -59,20 +53,22 @@ def _is_main(page: Page, entries: set[int]) -> bool:
     return not any(region.start < region.end <= min(entries) for region in marked)
 
 
-def _template(pages: Iterable[Page]) -> set[str]:
-    """The texts that many posts share. Copies of one post count once."""
-    texts_by_post: defaultdict[object, set[str]] = defaultdict(set)
-    for page in pages:
-        passages = page.layout.passages
-        headings = tuple(each.text for each in passages if each.kind == "heading")
-        texts = (
-            texts_by_post[page.metadata.tab, headings] if page.metadata.tab or headings else texts_by_post[page.source]
-        )
-        texts.update(page.names(), (each.text for each in passages))
-    posts = list(texts_by_post.values())
-    if len(posts) == 2:
-        shared = posts[0] & posts[1]
-        are_copies = sum(map(len, shared)) > 0.8 * min(sum(map(len, texts)) for texts in posts)
-        return set() if are_copies else shared
-    counts = Counter(text for texts in posts for text in texts)
-    return {text for text, count in counts.items() if count >= max(3, len(posts) * _TEMPLATE_SHARE)}
+def _template(pages: list[Page]) -> Template:
+    """What many posts share. Copies of one post count once."""
+    posts = list({tuple(each.text for each in page.layout.passages): page for page in pages}.values())
+    texts = [{each.text for each in page.layout.passages} for page in posts]
+    fewest = max(min(len(posts), 3), len(posts) * _TEMPLATE_SHARE, 2)
+    shared = _recurring(texts, fewest)
+    # Among so few, pages that share nearly everything are more likely a post and its printer copy.
+    if len(posts) <= _FEW_PAGES and any(_length(shared) > 0.85 * _length(own) for own in texts):
+        return Template()
+    return Template(shared, _recurring([set(page.names()) for page in posts], fewest))
+
+
+def _length(texts: set[str]) -> int:
+    return sum(map(len, texts))
+
+
+def _recurring(groups: list[set[str]], fewest: float) -> set[str]:
+    counts = Counter(text for group in groups for text in group)
+    return {text for text, count in counts.items() if count >= fewest}

@@ -1,0 +1,115 @@
+import pytest
+from read.shapes import bodies, only, outline, titles
+
+from writealike.read import read
+
+FIRST = "The allotment flooded again in March, and the beans that I had sown so early floated off to the hedge."
+SECOND = "My neighbour, who has seen forty such springs, said nothing at all and lent me a pair of tall boots."
+REMARK = "Lovely post! I had the very same trouble with my own beans last year, and I never did find them again."
+POST = f"<p>{FIRST}</p><h2>Boots</h2><p>{SECOND}</p>"
+
+
+@pytest.fixture
+def page(read_file):
+    return lambda markup: only(read_file("page.html", markup))
+
+
+def test_a_newsletters_parts(page):
+    article = page(
+        '<h1>T</h1><h3 class="subtitle">S</h3><h4 class="header-anchor-post">Fees</h4><p>Hi.</p>'
+        '<blockquote>Q.</blockquote><a class="button">Subscribe</a>'
+    )
+    assert (article.title, article.subtitle, outline(article)) == ("T", "S", ["## Fees", "Hi.", "> Q."])
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<p><strong>Fees.</strong></p><p>They rose.</p>", ["## Fees.", "They rose."]),
+        ("<p><b>Fees</b><br>They rose.</p>", ["## Fees", "They rose."]),
+        ("<p><b>Fees</b> rose.</p>", ["Fees rose."]),
+        ("<p>the things:</p><p>The average</p>", ["the things:", "The average"]),
+        ("one<br>two", ["one\ntwo"]),
+        ("one<br>\n<br>two", ["one", "two"]),
+        ("<p>un<em>believ</em>able,\n<a href=x>truly</a>&nbsp;so.", ["unbelievable, truly so."]),
+        ("<ul><li>a<ul><li>b</ul><li><p>c</ul>", ["- a", "- b", "- c"]),
+        ("<blockquote><h2>a</h2><ul><li>b</ul><footer>Ann</footer></blockquote>", ["> a", "> b"]),
+        ("<p>He said:<p style='padding-left: 40px'>No.", ["He said:", "> No."]),
+        ("<p>Rose.<sup><a href='#fn1'>1</a></sup> Fell.<div class=footnotes><p>Note.</div>", ["Rose. Fell."]),
+        ("<p>10<sup>3</sup> is in step <a href='#s2'>2</a>.", ["103 is in step 2."]),
+        ("<p>On <time>5 May</time> I ran <code>ls</code>.<pre>ls -l</pre>", ["On 5 May I ran ls."]),
+        ("<p>Hi.<table><tr><td>a<td>1<tr><td>b<td>2</table><figure><figcaption>C</figure>", ["Hi."]),
+        ("<p>Hi.<p hidden>No.<p style='display: none'>No.<script>no()</script><!-- no -->", ["Hi."]),
+        ("<pre class=wp-block-verse>a rose,\na thorn</pre>", ["a rose,\na thorn"]),
+        ("<font>" * 3000 + "Deep.", ["Deep."]),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_blocks(page, markup, expected):
+    assert outline(page(markup)) == expected
+
+
+LAYOUTS = {
+    "semantic": f"""<header><h1><a href=/>Plot Nine</a></h1><nav><a href=/a>About</a></nav></header><main><article>
+        <header><h1>Floods</h1><time datetime=2024-03-01>Friday</time></header>{POST}<footer>Tagged beans</footer>
+        </article><section id=comments><article><p>{REMARK * 9}</article></section></main>""",
+    "classes": f"""<div class="wrap has-sidebar"><div class="post tag-comments"><h2 class=entry-title>Floods</h2>
+        <div class=postMeta>1 March 2024</div><div class=entry-content>{POST}<div class=share-buttons>Share this
+        with a friend</div></div></div><div id=sidebar><p>{REMARK * 3}</div></div>""",
+    "no names": f"""<div><div><a href=/>Home</a> <a href=/a>About</a></div><div><h1>Floods</h1><p>By Ann Lee on
+        March 1, 2024{POST}<p><a href=/n>Next post</a><h3>2 comments</h3><p>{REMARK}</div></div>""",
+    "tables": f"""<table><tr><td><a href=/>Home</a><br><a href=/a>About</a><td><table><tr><td><font size=5>Floods
+        </font><br><br>March 1, 2024<br><br>{FIRST}<br><br><b>Boots</b><br><br>{SECOND}</table></table>""",
+    "misnamed wrappers": f"""<form><div class=sidebar-layout><h1>Floods</h1><span class=date>2024-03-01</span>
+        <div class=chunk><p class=paywall>{FIRST}</div><div class=ad>Buy now</div>
+        <div class=chunk><h2>Boots</h2><p class=paywall>{SECOND}</div></div></form>""",
+    "lead apart": f"""<script type=application/ld+json>{{"@graph": [{{"headline": "Floods", "datePublished":
+        "2024-03-01T23:30:00-08:00"}}]}}</script><h1>Floods</h1><div class=intro><p>{FIRST}</div>
+        <div itemprop=articleBody><h2>Boots</h2><p>{SECOND}</div><div class=more><p>Thanks.</div>""",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_one_page_alone(page, layout):
+    article = page(f"<!doctype html><title>Floods | Plot Nine</title>{LAYOUTS[layout]}")
+    assert (article.title, article.date) == ("Floods", "2024-03-01")
+    assert outline(article) == [FIRST, "## Boots", SECOND]
+
+
+def test_what_was_cut_is_recorded(read_file):
+    reading = read_file("page.html", LAYOUTS["semantic"])
+    assert {each.reason for each in reading.left_out} == {"header", "footer", "comments"}
+
+
+def unmarked_page(title, body):
+    return f"<title>Plot Nine</title><h1>Plot Nine</h1><div><p>{REMARK * 3}</div><div><h2>{title}</h2>{body}</div>"
+
+
+def week(number):
+    return f"<p>In week {number} I dug row {number}, and found {number * 7} stones and a spoon under the nettles."
+
+
+@pytest.mark.parametrize("count", [2, 3, 12])
+def test_what_recurs_across_pages_is_template(save, count):
+    pages = {
+        f"{n:02}.html": unmarked_page(f"Week {n}", f"{week(n)}<h3>Odds</h3><p>Rain: {n} mm.") for n in range(count)
+    }
+    reading = read(save(pages))
+    assert titles(reading) == [f"Week {n}" for n in range(count)]
+    assert bodies(reading) == [[week(n)[3:], "## Odds", f"Rain: {n} mm."] for n in range(count)]
+
+
+def test_tag_pages_and_printer_copies_are_not_learned_again(save):
+    pages = {f"w{n}.html": f"<title>Week {n} - Plot</title><h1>Week {n}</h1>{week(n)}" for n in range(3)}
+    entries = [f"<article><h2><a href=w{n}.html>Week {n}</a></h2>{week(n)}</article>" for n in range(3)]
+    pages["index.html"] = "<title>Plot</title>" + "".join(entries)
+    pages["tag.html"] = "<title>Beans - Plot</title><h1>Beans</h1>" + entries[0]
+    pages["w0/print.html"] = f"<title>Week 0 (print)</title><h1>Week 0</h1>{week(0)}"
+    reading = read(save(pages))
+    assert bodies(reading) == [[week(n)[3:]] for n in range(3)]
+    assert reading.notes() == ["Left out 2 posts: list of other posts", "Left out 1 post: copy of another post"]
+
+
+def test_a_page_and_its_only_copy_are_not_each_others_template(save):
+    pages = {"a.html": f"<nav>Home</nav><h1>Floods</h1>{POST}", "b.html": f"<h1>Floods</h1>{POST}"}
+    assert bodies(read(save(pages))) == [[FIRST, "## Boots", SECOND]]
