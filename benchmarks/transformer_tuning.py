@@ -1,11 +1,12 @@
-"""Held-out loss for the time spent: `tune` beside a plain PEFT LoRA loop on the same base and text.
+"""Held-out loss for the time spent: `tune` beside a plain PEFT LoRA loop on the same base and articles.
 
-    python benchmarks/transformer_tuning.py ARCHIVE --plain 10 --ours 2 5
+    python benchmarks/transformer_tuning.py ARCHIVE --plain 10 --ours 10 [--base BASE] [--save ME.voice]
 
-Both are scored on the opening 256 tokens of each validation article, which is the plain loop's own window.
+Both are scored on the held-out sample that `tune` reports, and on the first 256 tokens of each held-out article.
 """
 
 import argparse
+import resource
 import time
 
 import numpy as np
@@ -14,16 +15,16 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForCausalLM
 
 import writealike
-from writealike.engines import transformer
 from writealike.engines.neural import spell
-from writealike.engines.training import TuneOptions
-from writealike.engines.transformer.base import DEFAULT_BASE, Base, find_base
+from writealike.engines.training.course import Batch
+from writealike.engines.transformer.base import DEFAULT_BASE, find_base
 from writealike.engines.transformer.codec import MarkdownCodec
+from writealike.engines.transformer.recipe import held_out
 
 WINDOW = 256
 
 
-def plain_loop(base: Base, stream: torch.Tensor, minutes: float) -> tuple[torch.nn.Module, int]:
+def plain_loop(base, stream, minutes):
     """Rank 16 on all linear layers, AdamW at 5e-4 falling linearly, two windows a step. Loading is free."""
     torch.manual_seed(0)
     lora = LoraConfig(r=16, lora_alpha=32, target_modules="all-linear")
@@ -44,32 +45,58 @@ def plain_loop(base: Base, stream: torch.Tensor, minutes: float) -> tuple[torch.
 
 
 @torch.no_grad()
-def loss_of(model: torch.nn.Module, texts: list[list[int]]) -> float:
-    losses = [model(torch.tensor([text]), labels=torch.tensor([text])).loss.item() for text in texts]
-    return float(np.average(losses, weights=[len(text) - 1 for text in texts]))
+def loss_of(model, batches):
+    nats = 0.0
+    for inputs, targets in batches:
+        nats += torch.nn.functional.cross_entropy(
+            model(inputs).logits.flatten(0, 1), targets.flatten(), reduction="sum"
+        )
+    return float(nats) / sum(batch.tokens for batch in batches)
 
 
-def main() -> None:
+def run_plain(split, base, minutes):
+    codec = MarkdownCodec(base.tokenizer_file, base.architecture.start_token)
+    stream = torch.tensor([token for article in split.train for token in spell(codec, article)[:-1]])
+    model, tokens = plain_loop(base, stream, minutes)
+    openings = [torch.tensor([spell(codec, article)[:WINDOW]]) for article in split.validation]
+    print(f"plain loop, {minutes} minutes: {tokens:,} tokens")
+    print(f"  held-out loss {loss_of(model, held_out(base, split.validation)):.4f}")
+    print(f"  on openings {loss_of(model, [Batch(opening[:, :-1], opening[:, 1:]) for opening in openings]):.4f}")
+
+
+def run_ours(voice, base, minutes):
+    started, checks = time.monotonic(), {}
+
+    def note_the_time(progress):
+        checks.setdefault(progress.check, time.monotonic() - started)
+
+    report = voice.tune(minutes=minutes, base=base.name, on_progress=note_the_time)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"tune, {minutes} minutes: {report.tokens:,} tokens, {report.epochs:.2f} passes, {report.ending}")
+    print(f"  {time.monotonic() - started:.0f} s in all, {peak:.2f} GB at most")
+    for check in report.checks:
+        print(f"  held-out loss {check.loss:.4f} at {checks.get(check, 0):.0f} s")
+    engine, validation = voice._engine("transformer"), voice.split().validation
+    costs = [engine.surprisal(spell(engine.codec, article)[:WINDOW]) for article in validation]
+    print(f"  on openings, in 8 bits {np.concatenate(costs).mean():.4f}")
+
+
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive")
-    parser.add_argument("--plain", type=float, nargs="*", default=[], metavar="MINUTES")
-    parser.add_argument("--ours", type=float, nargs="*", default=[], metavar="MINUTES")
+    parser.add_argument("--plain", type=float, metavar="MINUTES")
+    parser.add_argument("--ours", type=float, metavar="MINUTES")
     parser.add_argument("--base", default=DEFAULT_BASE)
+    parser.add_argument("--save", metavar="ME.voice")
     arguments = parser.parse_args()
 
-    split, base = writealike.learn(arguments.archive).split(), find_base(arguments.base)
-    codec = MarkdownCodec(base.tokenizer_file, base.architecture.start_token)
-    openings = [spell(codec, article)[:WINDOW] for article in split.validation]
-    stream = torch.tensor([token for article in split.train for token in spell(codec, article)[:-1]])
-    for minutes in arguments.plain:
-        model, tokens = plain_loop(base, stream, minutes)
-        print(f"plain loop, {minutes} minutes: loss {loss_of(model, openings):.4f}, {tokens:,} tokens")
-    for minutes in arguments.ours:
-        options = TuneOptions(minutes=minutes, base=base.name)
-        tuned, report = transformer.tune(split.train, split.validation, None, options, lambda _: None)
-        engine = transformer.load(tuned)
-        loss = np.concatenate([engine.surprisal(opening) for opening in openings]).mean()
-        print(f"writealike, {minutes} minutes: loss {loss:.4f} in 8 bits, {report.tokens:,} tokens")
+    voice, base = writealike.learn(arguments.archive), find_base(arguments.base)
+    if arguments.ours:
+        run_ours(voice, base, arguments.ours)
+    if arguments.save:
+        voice.save(arguments.save)
+    if arguments.plain:
+        run_plain(voice.split(), base, arguments.plain)
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ class _Run:
         check_seconds = time.monotonic() - self._started
         self._started += check_seconds
         # The last check has to fit in the budget too.
-        self._seconds = max(deadline.seconds_left - check_seconds, 1e-3)
+        self._seconds = max(deadline.seconds_left - check_seconds, 1e-9)
         self._check_every = max(1 / CHECKS, _TRAINING_PER_CHECK * check_seconds / self._seconds)
         (self._check_every,) = self._learner.team.mean(self._check_every)
         self._done = 0.0

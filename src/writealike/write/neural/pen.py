@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -110,12 +109,20 @@ class NeuralPen:
         page.open("contents" if role == "heading" and self._engine.codec.lists_contents else role)
         # Headings count toward the length of the body, which may be very short.
         longest = usual + (min(usual + 4, draft.target / 20) if role == "heading" else usual + 8)
-        key_word = max(draft.subject.split(), key=len) if draft.subject and role == "title" else ""
+        # A title should have one of the subject's longer words, unless that keeps failing.
+        key_words = sorted(filter(self._can_write, draft.subject.split()), key=len)[-2:] if role == "title" else []
+        refused: list[list[int]] = []
+
+        def admit(text: str) -> bool:
+            strays = key_words and not any(word.casefold() in text.casefold() for word in key_words if len(word) > 3)
+            return not (strays and len(refused) < ATTEMPTS_WHEN_NEEDED // 2) and draft.add(passage, text)
+
         while passage.words < (usual if role == "subtitle" else 1):
             brief = Brief(
-                admit=partial(draft.add, passage),
+                admit=admit,
                 echoes=echoes,
-                include=key_word if self._can_write(key_word) else "",
+                include=key_words[-1] if key_words else "",
+                refused=refused,
                 room=longest - passage.words,
                 urge_to_stop=lambda text: max(0, passage.words + len(text.split()) - usual) / 2,
             )

@@ -57,4 +57,5 @@ class Steering:
 
 
 def spell_in_a_sentence(codec: Codec, phrase: str) -> list[int]:
-    return codec.encode("paragraph", f"a {phrase}")[len(codec.encode("paragraph", "a")) :]
+    """The phrase's tokens as they stand after another word."""
+    return codec.encode("paragraph", f"a {phrase}".strip())[len(codec.encode("paragraph", "a")) :]

@@ -1,0 +1,61 @@
+import functools
+
+import pytest
+
+import writealike
+from writealike import store, tuning
+from writealike.sample import sample_paths
+
+pytest.importorskip("torch", reason="needs the extra: pip install '.[neural]'")
+
+ENGINES = ["transformer", "lstm"]
+"""Every test that takes `engine_name`, `voice` or `engine` runs on each of these."""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WRITEALIKE_CACHE", str(folder := tmp_path_factory.mktemp("cache")))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def tiny_base(tmp_path_factory):
+    from tiny_bases import save_base
+
+    return save_base(tmp_path_factory.mktemp("base"), steps=200)
+
+
+@pytest.fixture(scope="session")
+def quick_options(tiny_base):
+    """For each engine, the options that tune it on the sample archive in a few seconds."""
+    return {"transformer": {"base": tiny_base, "epochs": 2}, "lstm": {"base": "none", "epochs": 4}}
+
+
+@pytest.fixture(scope="session")
+def tuned_file(quick_options, tmp_path_factory):
+    """From an engine's name to the sample voice with that engine tuned. Copy it before changing it."""
+
+    @functools.cache
+    def tune(engine_name):
+        voice = writealike.learn(sample_paths())
+        voice.tune(engine_name, **quick_options[engine_name])
+        voice.save(path := tmp_path_factory.mktemp("tuned") / f"{engine_name}.voice")
+        return path
+
+    return tune
+
+
+@pytest.fixture(scope="session", params=ENGINES)
+def engine_name(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def voice(tuned_file, engine_name):
+    return writealike.load(tuned_file(engine_name))
+
+
+@pytest.fixture(scope="session")
+def engine(tuned_file, engine_name):
+    return tuning.load(engine_name, store.load(tuned_file(engine_name)).tuned[engine_name])

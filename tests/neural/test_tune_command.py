@@ -1,0 +1,94 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+from promises import Checker
+
+import writealike
+
+
+@pytest.fixture
+def voice_file(sample_file, tmp_path):
+    return shutil.copy(sample_file, tmp_path / "me.voice")
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "writealike", *map(str, arguments)]
+
+
+def run(*arguments, **environment):
+    return subprocess.run(command(*arguments), capture_output=True, encoding="utf-8", env=os.environ | environment)
+
+
+def test_the_default_base_is_tuned_and_writes(voice_file, sample, tmp_path, pytestconfig):
+    hub = {"HF_HUB_CACHE": str(pytestconfig.cache.mkdir("hub"))}
+    tuned = run("tune", voice_file, "--minutes", 0.5, "--plot", tmp_path / "loss.png", **hub)
+    if "could not be downloaded" in tuned.stderr:
+        pytest.skip("huggingface.co cannot be reached")
+    assert (tuned.returncode, tuned.stdout) == (0, ""), tuned.stderr
+    assert all(words in tuned.stderr for words in ("before: held-out loss", "after:", "the training articles"))
+    assert (tmp_path / "loss.png").read_bytes().startswith(b"\x89PNG")
+
+    written = run(
+        "write", voice_file, "--title=On slugs", "--words=200", "--format=json", "--seed=0", HF_HUB_OFFLINE="1"
+    )
+    article = writealike.Article.from_dict(json.loads(written.stdout))
+    assert Checker(sample.articles).in_article(article, 200) == []
+    assert "slug" in " ".join(block.text for block in article.blocks).lower()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_saves_what_was_learned(voice_file, tiny_base):
+    arguments = command("tune", voice_file, "--base", tiny_base, "--minutes", 600, "--learning-rate", 1e-5)
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, encoding="utf-8") as process:
+        next(line for line in process.stderr if line.startswith("tuning"))
+        process.send_signal(signal.SIGINT)
+        assert "Interrupted, and kept what was learned" in process.stderr.read()
+    assert process.returncode == 0
+    assert writealike.load(voice_file).default_engine() == "transformer"
+
+
+def test_two_processes_share_a_pass(voice_file, tiny_base):
+    launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
+    launcher += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    arguments = command("tune", voice_file, "--base", tiny_base, "--epochs", 1)[1:]
+    tuned = subprocess.run([*launcher, *arguments], capture_output=True, encoding="utf-8", timeout=120)
+    assert tuned.returncode == 0, tuned.stderr
+    assert tuned.stderr.count("Tuned the transformer on 2 × ") == 1
+    assert "1.0 passes over" in tuned.stderr
+    assert "No check was better" not in tuned.stderr
+    assert writealike.load(voice_file).say(engine="transformer", seed=0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "give --base a local folder"),
+        (["--base", "./nowhere"], "is not a folder"),
+        (["--base", "not a name"], "neither a folder nor a model"),
+        (["--minutes", 1, "--epochs", 1], "not both"),
+        (["--plot", "loss.txt"], ".png"),
+        (["--plot", "nowhere/loss.png"], "could not be saved"),
+    ],
+)
+def test_mistakes_are_named_before_any_long_work(voice_file, tmp_path, arguments, message):
+    before = voice_file.read_bytes()
+    failed = run("tune", voice_file, *arguments, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "hub"))
+    assert failed.returncode in (1, 2)
+    assert message in failed.stderr
+    assert "Traceback" not in failed.stderr
+    assert voice_file.read_bytes() == before
+
+
+@pytest.mark.parametrize(("missing", "action"), [("torch", "tune"), ("onnxruntime", "write")])
+def test_without_the_extra(tuned_file, missing, action):
+    script = f"import sys; sys.modules[{missing!r}] = None; from writealike.cli import main; main()"
+    failed = subprocess.run(
+        [sys.executable, "-c", script, action, tuned_file("transformer")], capture_output=True, text=True
+    )
+    assert failed.returncode == 1
+    assert "pip install '.[neural]'" in failed.stderr
