@@ -110,6 +110,15 @@ def test_tag_pages_and_printer_copies_are_not_learned_again(save):
     assert reading.notes() == ["Left out 2 posts: list of other posts", "Left out 1 post: copy of another post"]
 
 
+def test_a_heading_that_links_to_itself_makes_no_listing_and_a_redirect_is_no_post(save):
+    pages = {
+        "a.html": f"<title>Floods</title><h1>Floods</h1><h2><a href=#boots>Boots</a></h2><p>{FIRST}",
+        "b.html": f"<title>Boots</title><h1>Boots</h1><p>{SECOND}",
+        "c.html": "<meta http-equiv=refresh content='0; url=b.html'><p>Redirecting to the new address.",
+    }
+    assert titles(read(save(pages))) == ["Floods", "Boots"]
+
+
 def test_a_page_and_its_only_copy_are_not_each_others_template(save):
     pages = {"a.html": f"<nav>Home</nav><h1>Floods</h1>{POST}", "b.html": f"<h1>Floods</h1>{POST}"}
     assert bodies(read(save(pages))) == [[FIRST, "## Boots", SECOND]]

@@ -119,6 +119,9 @@ def _clutter_by_names(tag: str, role: str | None, id_: str | None, *classes: str
     # A post's own container often carries the names of its author and topics.
     if tag in ("article", "main") and named not in (COMMENTS, PROMOTION):
         named = None
+    # On a paragraph, "paywall" marks the text behind the wall, and not the wall.
+    if tag == "p" and names == "paywall":
+        named = None
     return _ROLES.get(role or "") or named or _TAGS.get(tag)
 
 

@@ -43,6 +43,7 @@ _NEVER_TEXT = {
 # Inside a sentence these are cut out. Other clutter, such as a date, may well be words of the sentence.
 _CUT_INLINE = {clutter.HIDDEN, clutter.FOOTNOTE, clutter.CONTROL}
 _NOTE_MARK = re.compile(r"\s*(?:[\[(]?(?:\d{1,3}|[*†‡]+)[\])]?|\[\w+\]|[#¶§↩🔗]\ufe0e?)\s*")
+_NESTING_TAG = re.compile("<(/?)(?:div|blockquote|section|article|ul|ol|table|DIV)")
 _VERSE_CLASS = re.compile("verse|poem|poetry|stanza")
 _QUOTE_CLASS = re.compile("blockquot|pull-?quote|epigraph|gmail_quote")
 _INDENT = re.compile(r"(?:margin|padding)-left: ?[3-9]\d(?:px|pt)")
@@ -104,8 +105,10 @@ class Layout:
 
 def parse(markup: str) -> LexborHTMLParser:
     # The parser's time grows with the square of the depth, so depth is judged before it starts.
-    if len(markup) > 5 * MAX_OPEN_ELEMENTS and markup.count("<div") - markup.count("</div") > MAX_OPEN_ELEMENTS:
-        raise UnreadableError(f"its elements nest more than {MAX_OPEN_ELEMENTS:,} deep; save it as text")
+    if len(markup) > 4 * MAX_OPEN_ELEMENTS:
+        slashes = _NESTING_TAG.findall(markup)
+        if slashes.count("") - slashes.count("/") > MAX_OPEN_ELEMENTS:
+            raise UnreadableError(f"its elements nest more than {MAX_OPEN_ELEMENTS:,} deep; save it as text")
     return LexborHTMLParser(markup, scripting=True)
 
 
@@ -261,7 +264,8 @@ def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
             inward += length if style.link and style.link[0] == "#" else 0
             cluttered += length if style.clutter else 0
             reason = reason or style.clutter
-    passage.linked = min(linked / len(text), 1.0)
+    # Many generators make each heading a link to itself.
+    passage.linked = min((linked - inward if passage.kind == "heading" else linked) / len(text), 1.0)
     if cluttered * 2 > len(text):
         passage.clutter = reason
     elif inward > len(text) * 0.8 and passage.kind != "heading":

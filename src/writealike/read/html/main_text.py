@@ -1,5 +1,6 @@
 """Finds the region of a page that holds the post: where prose is densest, widened to take in its kin."""
 
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from itertools import accumulate
@@ -11,6 +12,7 @@ from writealike.read.html.layout import TEXT_TAGS, Layout, Passage, Region
 _SUSPECT, _SUSPECT_COMMENTS = 0.2, 0.02
 # The share of a container's score that passes to the container around it.
 _DECAY = 0.5
+_SECTION = re.compile("sect|chapter")
 _SHORT = 40
 _MOSTLY_LINKS = 0.6
 _NEVER_MISNAMED = {None, clutter.COMMENTS, clutter.FOOTNOTE, clutter.HIDDEN}
@@ -107,13 +109,15 @@ def _densest(layout: Layout, weights: list[float]) -> Region:
 def _widen(core: Region, layout: Layout, weights: list[float], trust: _Trust, headline: int | None) -> Region:
     """Climbs from the densest region while that adds more of the same post, as its other sections do."""
     lineage = set(core.lineage())
+    # A section of the post looks like the densest region, or like a section around that.
+    familiar = {_looks(region) for region in lineage if region is core or _SECTION.search(_looks(region))}
     containers: dict[Region | None, Region] = {}
     for region in layout.regions:
         containers[region] = containers[region.parent] if region.tag in TEXT_TAGS else region
 
     def is_kin(passage: Passage) -> bool:
         container = containers[passage.region]
-        return container in lineage or _looks(container) == _looks(core)
+        return container in lineage or _looks(container) in familiar
 
     prose = _Totals(weights)
     kin = _Totals(weight and weight * is_kin(each) for weight, each in zip(weights, layout.passages, strict=True))
@@ -134,7 +138,9 @@ def _widen(core: Region, layout: Layout, weights: list[float], trust: _Trust, he
     return best
 
 
-def _looks(region: Region) -> tuple[str, object]:
-    """What the containers of one post's sections have in common."""
+def _looks(region: Region) -> str:
+    """What the containers of one post's sections have in common, such as "div.section"."""
     classes = (region.attributes.get("class") or "").split()
-    return region.tag, classes[0] if classes else region.tag == "section" or region.depth
+    if classes:
+        return f"{region.tag}.{classes[0]}"
+    return "section" if region.tag == "section" else f"{region.tag} at depth {region.depth}"

@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -26,6 +27,7 @@ class Metadata:
     description: str | None
     date: str | None
     authors: tuple[str, ...]
+    redirects: bool
 
 
 def read_metadata(tree: LexborHTMLParser) -> Metadata:
@@ -34,7 +36,8 @@ def read_metadata(tree: LexborHTMLParser) -> Metadata:
     for node in tree.css("meta[content], head > title, script[type='application/ld+json']"):
         if node.tag == "meta":
             attributes = node.attributes
-            name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop") or ""
+            name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop")
+            name = name or attributes.get("http-equiv") or ""
             meta.setdefault(name.lower(), attributes["content"])
         elif node.tag == "title":
             meta["<title>"] = node.text()
@@ -55,6 +58,7 @@ def read_metadata(tree: LexborHTMLParser) -> Metadata:
         description=one_line(meta.get("og:description") or meta.get("description")),
         date=next(filter(None, dates), None),
         authors=tuple(filter(None, names)),
+        redirects=bool(re.match(r"(?i)\s*0\s*;\s*url", meta.get("refresh") or "")),
     )
 
 

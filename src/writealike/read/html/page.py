@@ -21,6 +21,7 @@ _OUTSIDE = "outside the main text"
 _LONGEST_TITLE = 250
 _FULL_PARAGRAPH = 80
 _LEAD_PASSAGES = 25
+_REDIRECT_PASSAGES = 5
 # The rank of a heading that agrees with a declared title, and is no link.
 _SURE = 5
 
@@ -98,7 +99,7 @@ def page_post(page: Page, template: Template = Template()) -> Post:  # noqa: B00
         subtitle=None if subtitle is None else passages[subtitle].text,
         date=page.metadata.date or page.stamp or shown_date or date_in_path(page.source),
         authors=page.metadata.authors,
-        status=page.status,
+        status=Status.NOT_A_POST if page.metadata.redirects and len(passages) < _REDIRECT_PASSAGES else page.status,
         body=sort_passages(pair for index, pair in judged if index not in (headline, subtitle)),
     )
 
