@@ -79,6 +79,10 @@ def test_an_opening_is_kept_as_typed(sample, engine, start):
         assert line.count("(") == line.count(")")
 
 
+def test_a_smiley_that_the_user_typed_is_their_own_affair(sample):
+    assert sample.say(start="Hello :) the", seed=0)[0].startswith("Hello :) the ")
+
+
 def test_typed_words_are_exempt_from_the_copy_rule(sample):
     start = " ".join(sample.articles[3].blocks[1].text.split()[:14])
     [line] = sample.say(start=start, seed=0)

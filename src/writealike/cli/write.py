@@ -10,6 +10,7 @@ from writealike.cli.options import control_options, engine_option, learning_opti
 from writealike.cli.output import note, settle_engine_and_seed
 from writealike.cli.reading_options import reading_options
 from writealike.cli.voices import open_voice
+from writealike.engines.protocol import NEURAL_ENGINES
 from writealike.read import ReadOptions
 
 
@@ -45,7 +46,8 @@ def write(
     run = settle_engine_and_seed(voice, options)
     layout = Layout(form, draft)
     options["continue_"] = layout.draft
-    if n == 1 and not output and form in ("markdown", "text") and sys.stdout.isatty():
+    is_watched = n == 1 and not output and form in ("markdown", "text") and sys.stdout.isatty()
+    if is_watched and options["engine"] in NEURAL_ENGINES:
         stream = Stream(layout)
         stream.show(voice.write(on_progress=stream.show, **options))
         click.echo()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -43,7 +44,7 @@ def compare(
     learned = archive.of(split.train)
     test = _openings(split.test, _WORDS_SCORED_WITH_NEURAL if neural else _WORDS_SCORED)
     # The author's row is measured at the lengths that the engines write, since longer texts repeat more.
-    models = _openings([_opening(article, _LONGEST_ARTICLE) for article in test[-_MOST_ARTICLES:]], _WORDS_WRITTEN)
+    models = _models(test)
     train_words = _words(split.train)
     passage_words = max(20, min(PASSAGE_WORDS, train_words // _FEWEST_PASSAGES, _words(models) * 2 // 3))
     style = Style(split.train, archive.settings.splitting, passage_words)
@@ -121,6 +122,18 @@ def _openings(articles: Sequence[Article], words: int) -> list[Article]:
             openings.append(_opening(article, each))
             words -= openings[-1].words
     return openings[::-1]
+
+
+def _models(test: Sequence[Article]) -> list[Article]:
+    """The openings of the newest articles and, while more is wanted, their later stretches."""
+    waiting, models, words = deque(reversed(test)), [], 0
+    while waiting and words < _WORDS_WRITTEN and len(models) < _MOST_ARTICLES:
+        article = waiting.popleft()
+        models.append(_opening(article, _LONGEST_ARTICLE))
+        words += models[-1].words
+        if (rest := Article(blocks=article.blocks[len(models[-1].blocks) :])).words >= _SHORTEST_OPENING:
+            waiting.append(rest)
+    return models
 
 
 def _opening(article: Article, words: int) -> Article:

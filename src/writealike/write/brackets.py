@@ -22,6 +22,11 @@ _ELIDED_END = re.compile(r"(?:[sxz]|in|\b(?:[a-z]|th|ha|ol|an|po|tho|thro))$", r
 
 
 def is_closed(text: str) -> bool:
+    return awaited_marks(text) == []
+
+
+def awaited_marks(text: str) -> list[str] | None:
+    """What would close each mark that is still open; None if a mark closes nothing, which no more text can mend."""
     expected: list[str] = []
     for match in _MARK.finditer(text):
         mark, at = match[0], match.start()
@@ -34,5 +39,5 @@ def is_closed(text: str) -> bool:
         elif mark in _ALWAYS_OPEN or (leads and mark in _CLOSERS) or (before.isspace() and mark in _OPEN_WHEN_SPACED):
             expected.append(_CLOSERS[mark])
         elif not (mark in "'’" and _ELIDED_END.search(text, max(0, at - 5), at)):
-            return False
-    return not expected
+            return None
+    return expected

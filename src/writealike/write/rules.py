@@ -11,7 +11,7 @@ from writealike.errors import CannotWriteError, OptionError
 from writealike.text.habits import Habits, opens_in_lower_case
 from writealike.text.sentences import Ending, ending_of
 from writealike.text.words import count_words, fold_word, hash_words
-from writealike.write.brackets import is_closed
+from writealike.write.brackets import awaited_marks, is_closed
 from writealike.write.constraints import Constraints
 from writealike.write.guard import CopyGuard
 from writealike.write.safety import is_safe
@@ -74,7 +74,7 @@ class Rules:
         ):
             return Rule.UNFINISHED
         if _WORTH_A_LOOK.search(whole):
-            if not is_closed(whole):
+            if not is_closed(text if typed and awaited_marks(typed) is None else whole):
                 return Rule.UNCLOSED
             if not is_safe(whole if is_safe(typed) else text):
                 return Rule.UNSAFE
