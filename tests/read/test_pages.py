@@ -63,6 +63,8 @@ LAYOUTS = {
     "misnamed wrappers": f"""<form><div class=sidebar-layout><h1>Floods</h1><span class=date>2024-03-01</span>
         <div class=chunk><p class=paywall>{FIRST}</div><div class=ad>Buy now</div>
         <div class=chunk><h2>Boots</h2><p class=paywall>{SECOND}</div></div></form>""",
+    "chunks": f"""<h1>Floods</h1><time>2024-03-01</time><div><div class=row><div class=post-body><div class=in>
+        <p>{FIRST}</div></div></div><div class=row><div class=post-body><h2>Boots</h2><div><p>{SECOND}""",
     "lead apart": f"""<script type=application/ld+json>{{"@graph": [{{"headline": "Floods", "datePublished":
         "2024-03-01T23:30:00-08:00"}}]}}</script><h1>Floods</h1><div class=intro><p>{FIRST}</div>
         <div itemprop=articleBody><h2>Boots</h2><p>{SECOND}</div><div class=more><p>Thanks.</div>""",

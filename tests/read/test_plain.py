@@ -43,6 +43,8 @@ def test_a_short_text_is_body(text):
 def test_a_sentence_a_line_keeps_each_and_their_repeats():
     assert blocks("Banks lend money.\nFunds lend shares.") == [["Banks lend money.", "Funds lend shares."]]
     assert blocks("rates rose\n" * 9) == [["rates rose"] * 9]
+    assert blocks("Good morning\nRates rose.") == [["Good morning", "Rates rose."]]
+    assert blocks("RATES ROSE\n\nRATES FELL") == [["RATES ROSE", "RATES FELL"]]
     assert blocks(" \n\n") == []
 
 

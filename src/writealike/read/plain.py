@@ -67,7 +67,7 @@ def plain_blocks(text: str) -> list[Block]:
             blocks.append(Block("paragraph", tidy(chunk)))
         else:
             blocks += _chunk_blocks(chunk, margin, alone=len(chunks) == 1)
-    _mark_headings(blocks)
+    _mark_headings(blocks, alone=len(chunks) == 1)
     return blocks
 
 
@@ -162,19 +162,25 @@ def _unwrap(lines: list[str], width: int) -> list[str]:
     return [" ".join(paragraph) for paragraph in paragraphs]
 
 
-def _mark_headings(blocks: list[Block]) -> None:
-    """A short line without a stop is a heading if finished prose, or another heading, comes next."""
+def _mark_headings(blocks: list[Block], alone: bool) -> None:
+    """A short line in capitals, or one without a stop, is a heading if prose comes next."""
     for index in range(len(blocks) - 2, -1, -1):
         block = blocks[index]
         if len(block.text) > _LONGEST_HEADING or block.kind != "paragraph" or "\n" in block.text:
             continue
         text, below = block.text, blocks[index + 1]
+        # With no blank line to set it off, a short line among short lines is just one more.
+        if alone and below.kind == "paragraph" and len(below.text) <= _LONGEST_HEADING:
+            continue
         if text.isupper() and text[-1] not in ",;:!" and len(text) > 1:
-            is_heading = True
+            is_heading = below.kind == "heading" or not below.text.isupper()
         else:
             is_title = text[0].isalnum() and not text[0].islower() and text.count(" ") < 12
             has_stop = text[-1] in ",;:-—–" or ends_sentence(text)
-            opens_text = below.kind != "paragraph" or ends_sentence(below.text) or below.text[-1] == ":"
+            if below.kind == "paragraph":
+                opens_text = ends_sentence(below.text) or below.text[-1] == ":"
+            else:
+                opens_text = below.kind != "heading" or index == 0
             is_heading = is_title and not has_stop and opens_text
         if is_heading:
             blocks[index] = Block("heading", text)

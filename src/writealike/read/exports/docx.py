@@ -42,6 +42,8 @@ def read_docx(document: File, source: str) -> Post:
             style = "title"
         if style in _HEADLINES and style not in headlines:
             headlines[style] = one_line(html.unescape(re.sub("</?b>", "", inner).replace("<br>", " ")))
+        elif next(paragraph.iterancestors("{*}tc"), None) is not None:
+            pieces.append(f"<table><thead><td>{inner}</table>")
         else:
             tag = _tag(paragraph, style, indents_quote)
             pieces.append(f"<{tag}>{inner}</{tag}>")
@@ -65,8 +67,6 @@ def _style_names(styles: File | None) -> dict[str, str]:
 
 
 def _tag(paragraph: Element, style: str, indents_quote: bool) -> str:
-    if next(paragraph.iterancestors("{*}tc"), None) is not None:
-        return "pre"
     tag = next((tag for pattern, tag in _TAGS.items() if re.search(pattern, style)), None)
     if tag is None and paragraph.find("{*}pPr/{*}numPr") is not None:
         return "li"

@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import encodings
 import re
 from collections.abc import Iterator
 from email.message import EmailMessage, MIMEPart
@@ -9,6 +10,7 @@ from email.utils import parseaddr
 
 from writealike.read.files import decode
 from writealike.read.html import clutter
+from writealike.read.html.headline import Template
 from writealike.read.html.page import Page, page_post, read_page
 from writealike.read.plain import plain_blocks
 from writealike.read.post import Body, Post, Status
@@ -49,7 +51,9 @@ def read_message(data: bytes, source: str, among_lists: bool = False) -> Post | 
 
     subject = str(message["Subject"] or "")
     if is_html:
-        post = page_post(read_page(text, source).titled(subject))
+        page = read_page(text, source)
+        page.metadata.title = subject or page.metadata.title
+        post = page_post(page, Template())
     else:
         text, *signature = re.split(r"(?m)^-- \r?$", text, maxsplit=1)
         post = Post(
@@ -69,7 +73,9 @@ def _is_saved_page(message: EmailMessage) -> bool:
 
 def _text(part: MIMEPart) -> str:
     data = part.get_payload(decode=True)
-    return decode(data, declared=part.get_content_charset()) if isinstance(data, bytes) else ""
+    charset = part.get_content_charset() or ""
+    # Mailers declare such things as "unknown-8bit".
+    return decode(data, charset if encodings.search_function(charset) else None) if isinstance(data, bytes) else ""
 
 
 def _status(message: EmailMessage, subject: str, among_lists: bool) -> Status:

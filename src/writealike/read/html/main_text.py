@@ -108,19 +108,9 @@ def _densest(layout: Layout, weights: list[float]) -> Region:
 
 def _widen(core: Region, layout: Layout, weights: list[float], trust: _Trust, headline: int | None) -> Region:
     """Climbs from the densest region while that adds more of the same post, as its other sections do."""
-    lineage = set(core.lineage())
-    # A section of the post looks like the densest region, or like a section around that.
-    familiar = {_looks(region) for region in lineage if region is core or _SECTION.search(_looks(region))}
-    containers: dict[Region | None, Region] = {}
-    for region in layout.regions:
-        containers[region] = containers[region.parent] if region.tag in TEXT_TAGS else region
-
-    def is_kin(passage: Passage) -> bool:
-        container = containers[passage.region]
-        return container in lineage or _looks(container) in familiar
-
+    kin_regions = _kin(core, layout)
     prose = _Totals(weights)
-    kin = _Totals(weight and weight * is_kin(each) for weight, each in zip(weights, layout.passages, strict=True))
+    kin = _Totals(weight * (each.region in kin_regions) for weight, each in zip(weights, layout.passages, strict=True))
     links = _Totals(
         len(each.text) * trust[each.region] if each.linked > _MOSTLY_LINKS else 0 for each in layout.passages
     )
@@ -136,6 +126,18 @@ def _widen(core: Region, layout: Layout, weights: list[float], trust: _Trust, he
         if region.tag == "main" or (region.tag == "article" and (headline is None or region.holds(headline))):
             break
     return best
+
+
+def _kin(core: Region, layout: Layout) -> set[Region]:
+    """Where more of the post would be: straight in a region around the core, or within one like the core."""
+    lineage = set(core.lineage())
+    familiar = {_looks(each) for each in lineage if each is core or _SECTION.search(_looks(each))}
+    kin = set(lineage)
+    for region in layout.regions:
+        inherits = region.parent in kin and (region.tag in TEXT_TAGS or region.parent not in lineage)
+        if inherits or (region.tag not in TEXT_TAGS and _looks(region) in familiar):
+            kin.add(region)
+    return kin
 
 
 def _looks(region: Region) -> str:

@@ -1,4 +1,4 @@
-"""What a page says about itself for machines: <title>, <meta> and JSON-LD."""
+"""What a page says about itself for machines: <title>, <meta>, <time> and JSON-LD."""
 
 import html
 import json
@@ -11,13 +11,19 @@ from selectolax.lexbor import LexborHTMLParser
 
 from writealike.read.spacing import one_line
 
+TITLE_SEPARATOR = re.compile(r" (?:[|·•»«—–-]|::) ")
+
+_STAMPS = (
+    "time[datetime]:is([class*=publish], [itemprop=datePublished], [pubdate])",
+    ":is(article, main, header) time[datetime]:not([class*=comment] *, aside *)",
+)
 _DATE_NAMES = (
     *("article:published_time", "datepublished", "date", "dc.date", "dcterms.date", "dc.date.issued"),
     *("pubdate", "publish-date", "citation_publication_date"),
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Metadata:
     """`tab` is the text of <title>, which often has the site's name in it, and `title` a shared link's."""
 
@@ -28,6 +34,10 @@ class Metadata:
     date: str | None
     authors: tuple[str, ...]
     redirects: bool
+
+    def names(self) -> list[str]:
+        """The pieces of the page's titles, among which are the post's name and the site's."""
+        return [piece for title in (self.title, self.tab) if title for piece in TITLE_SEPARATOR.split(title)]
 
 
 def read_metadata(tree: LexborHTMLParser) -> Metadata:
@@ -44,11 +54,8 @@ def read_metadata(tree: LexborHTMLParser) -> Metadata:
         elif not linked_data:
             linked_data = next(_articles(node.text()), {})
 
-    dates = (
-        *map(meta.get, _DATE_NAMES[:1]),
-        _text(linked_data.get("datePublished")),
-        *map(meta.get, _DATE_NAMES),
-    )
+    declared = next(filter(None, [_text(linked_data.get("datePublished")), *map(meta.get, _DATE_NAMES)]), None)
+    stamps = (node.attributes["datetime"] for node in map(tree.css_first, _STAMPS) if node)
     authors = linked_data.get("author") or meta.get("author")
     names = (_text(each.get("name") if isinstance(each, dict) else each) for each in _listed(authors))
     return Metadata(
@@ -56,7 +63,7 @@ def read_metadata(tree: LexborHTMLParser) -> Metadata:
         title=_text(linked_data.get("headline")) or one_line(meta.get("og:title")),
         site=one_line(meta.get("og:site_name")),
         description=one_line(meta.get("og:description") or meta.get("description")),
-        date=next(filter(None, dates), None),
+        date=declared or next(stamps, None),
         authors=tuple(filter(None, names)),
         redirects=bool(re.match(r"(?i)\s*0\s*;\s*url", meta.get("refresh") or "")),
     )

@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from writealike.read.html.headline import Template
 from writealike.read.html.main_text import prose_length
-from writealike.read.html.page import Page, Template, page_post
+from writealike.read.html.page import Page, page_post
 from writealike.read.post import Post, Status
 
 _TEMPLATE_SHARE = 0.3
@@ -28,7 +29,7 @@ def site_posts(pages: list[Page]) -> list[Post]:
 def _titles(page: Page) -> set[str]:
     """What a page may be called where another links to it."""
     headlines = (each.text for each in page.layout.passages if each.region.tag == "h1" and each.linked < 0.5)
-    return {*page.names(), *filter(None, (page.metadata.tab, next(headlines, None)))}
+    return {*page.metadata.names(), *filter(None, (page.metadata.tab, next(headlines, None)))}
 
 
 def _lists_others(page: Page, post_titles: set[str], own_titles: set[str]) -> bool:
@@ -62,7 +63,7 @@ def _template(pages: list[Page]) -> Template:
     # Among so few, pages that share nearly everything are more likely a post and its printer copy.
     if len(posts) <= _FEW_PAGES and any(_length(shared) > 0.85 * _length(own) for own in texts):
         return Template()
-    return Template(shared, _recurring([set(page.names()) for page in posts], fewest))
+    return Template(shared, _recurring([set(page.metadata.names()) for page in posts], fewest))
 
 
 def _length(texts: set[str]) -> int:

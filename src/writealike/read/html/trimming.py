@@ -7,8 +7,6 @@ from writealike.read.html import clutter
 from writealike.read.html.layout import Passage
 from writealike.read.plain import ends_sentence
 
-TEMPLATE = "site template"
-
 _BYLINE = re.compile(
     r"(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or) [A-Z]|(?i:(?:posted|published|written|(?:last )?updated|filed|tagged)\b"
     r"|(?:tags?|categor(?:y|ies)|author|date):|.*\b\d+ min(?:ute)?s? read|(?:©|copyright \W*\d))"

@@ -1,0 +1,78 @@
+"""Which of a page's texts are its title and subtitle."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from writealike.read.html import clutter
+from writealike.read.html.layout import Passage, Region
+from writealike.read.html.main_text import prose_length
+from writealike.read.html.metadata import TITLE_SEPARATOR, Metadata
+from writealike.read.spacing import bare_words
+
+_LONGEST_TITLE = 250
+# The rank of a heading that agrees with a declared title, and is no link.
+_SURE = 5
+
+
+class Template(NamedTuple):
+    """The passages, and the pieces of titles, that recur across a site."""
+
+    texts: Container[str] = ()
+    names: Container[str] = ()
+
+
+class Headlines:
+    """Ranks the passages that may be the headline: an <h1>, or better, one that agrees with a declared title."""
+
+    def __init__(self, passages: list[Passage], metadata: Metadata, template: Template) -> None:
+        self._passages, self._metadata, self._template = passages, metadata, template
+        self._ranks: dict[int, int] = {}
+        declared = [bare_words(title) for title in (metadata.title, metadata.tab) if title]
+        names = {*declared, *map(bare_words, metadata.names())}
+        longest = max(map(len, declared), default=0) * 1.5
+        site = bare_words(metadata.site)
+        for index, passage in enumerate(passages):
+            is_heading, is_top = passage.kind == "heading", passage.region.tag == "h1"
+            if len(passage.text) > (_LONGEST_TITLE if is_heading else longest) or passage.text in template.names:
+                continue
+            words = bare_words(passage.text)
+            is_part = is_heading and any(words in title and len(words) * 2 > len(title) for title in declared)
+            agrees = words in names or is_part
+            if (agrees or (is_top and passage.text not in template.texts)) and words != site and not passage.clutter:
+                # The site's name and a list of recent posts agree with the title too, but they are links.
+                self._ranks[index] = 3 * agrees + 2 * is_heading + is_top - 2 * (agrees and passage.linked > 0.5)
+
+    def sure(self) -> int | None:
+        """A headline that is certain enough to show where the post is."""
+        best = max(self._ranks, key=self._ranks.__getitem__, default=None)
+        return best if best is not None and self._ranks[best] >= _SURE else None
+
+    def above(self, opening: int, main: Region) -> int | None:
+        """The best headline above the passage that opens the body, and of equals the nearest."""
+        if candidates := [index for index in reversed(self._ranks) if index < opening]:
+            return max(candidates, key=self._ranks.__getitem__)
+        if self._metadata.tab and not self.declared():  # The site gives its own name to every page.
+            return next((i for i in range(main.start, opening) if self._passages[i].kind == "heading"), None)
+        return None
+
+    def declared(self) -> str | None:
+        """The declared title without the site's name, which is known by name, by recurring, or by a bar."""
+        title = self._metadata.title or self._metadata.tab or ""
+        pieces = TITLE_SEPARATOR.split(title)
+        own = [piece for piece in pieces if piece not in self._template.names and piece != self._metadata.site]
+        if len(own) == len(pieces):
+            return title.partition(" | ")[0] or None
+        return max(own, key=len, default=None)
+
+    def subtitle(self, start: int, main: Region, reasons: list[str | None]) -> int | None:
+        """What the page calls a subtitle, or its own description where that is shown apart from the body."""
+        for index, passage in enumerate(self._passages[start : start + 4], start):
+            in_group = passage.region.parent is not None and passage.region.parent.tag == "hgroup"
+            is_named = in_group or clutter.SUBTITLE in (passage.region.clutter, passage.clutter, reasons[index])
+            is_apart = reasons[index] == clutter.HEADER or not main.holds(index)
+            is_description = is_apart and passage.text == self._metadata.description
+            if (is_named or is_description) and passage.text not in self._template.texts:
+                return index
+            if not is_apart and not reasons[index] and prose_length(passage):
+                break
+        return None
