@@ -15,6 +15,7 @@ from writealike.render.markdown import to_markdown
         "---\ntitle: 'Rates: 1.10'\ndescription: Why\ndate: 2024-03-01 23:00 -0800\n---\n",
         "---\r\nTitle: Rates: 1.10\r\nSubtitle: Why\r\nDate: March 1st, 2024\r\n---\r\n",
         '+++\ntitle = "Rates: 1.10"\nsubtitle = "Why"\ndate = 2024-03-01\n+++\n# Rates: 1.10\n',
+        "Title: Rates: 1.10\nDate: 2024-03-01 10:20\nSummary: Why\n",
         "---\ndate: 2024/3/1\n---\n# Rates: 1.10\n\n*Why*\n",
     ],
 )

@@ -12,11 +12,15 @@ from writealike.read.post import Status, UnreadableError
 _FRONT_MATTER = re.compile(
     r"\s*(?P<fence>---|\+\+\+)[ \t]*\n(?P<fields>(?:.*\n)*?)(?:(?P=fence)|\.\.\.)[ \t]*(?:\n|\Z)"
 )
+# Pelican and MultiMarkdown put no fence around theirs.
+_BARE = re.compile(r"(?=(?:.+\n)*?title:)(?:[\w-]+:.*\n(?: {2,}\S.*\n)*){2,}\n", re.IGNORECASE)
 _FIELD = re.compile(r"^[ \t]*[\"']?([\w -]+?)[\"']?[ \t]*[:=][ \t]*(.*?)[ \t]*$", re.MULTILINE)
 
 
 def split_front_matter(text: str) -> tuple[Fields, str]:
     """The fields, and the text below them."""
+    if bare := _BARE.match(text):
+        return Fields(dict(_FIELD.findall(bare[0]))), text[bare.end() :]
     found = _FRONT_MATTER.match(text)
     # Prose between two rules is not front matter.
     if not found or (found["fields"].strip() and not _FIELD.search(found["fields"])):
