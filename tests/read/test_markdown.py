@@ -38,6 +38,7 @@ def test_an_excerpt_of_the_body_is_no_subtitle(read_file):
         ("**Fees**\n\n> Q.\n\n1. One\n- [x] Two\n\n## Odds {#odds}", ["## Fees", "> Q.", "- One", "- Two", "## Odds"]),
         ("{% highlight c %}\nint a;\n\nint b;\n{% endhighlight %}\n\nSee [it]({% post_url x %}).", ["See it."]),
         ('A {{< ref "x" >}}b `{{ c }}`.\n{: .note}\n\n{% comment %}No.{% endcomment %}', ["A b {{ c }}."]),
+        ("It rose.^[Or so they say.] See a^[1].", ["It rose. See a^[1]."]),
         ("    {{ comment.body }}\n\nStays.", ["Stays."]),
         ("He said:\n\n{% blockquote Ann %}\nNo.\n{% endblockquote %}\n\nSo.", ["He said:", "> No.", "So."]),
         ("<div>\n<p>Raw.</p>\n</div>\n\n<!-- note -->\n\n:::info\nInside.\n:::", ["Raw.", "Inside."]),

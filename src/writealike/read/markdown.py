@@ -23,7 +23,7 @@ _TEMPLATING = re.compile(
       | \{% (?:[^%{]|\{(?!%))*+ %\}                    # Liquid and Jinja tags
       | \{\{ (?:[^{}]|\{(?!\{)|\}(?!\}))*+ \}\}        # their variables, and Hugo's shortcodes
       | \{[:\#] [^{}\n]* \} | \{/\* [^{}]* \*/\}       # attributes, and MDX's comments
-      | (?<![\w\]])\^\[ [^\[\]]* \]                    # inline footnotes
+      | \^\[ [^\[\]\s]*+ \s [^\[\]]*+ \]              # inline footnotes
       | \[\^ [^\[\]\s]+ \](?!:)                        # footnote marks, even if their note is missing
       | ^:{3,} .*                                      # the fences of a callout
       | <[A-Z][a-z][\w.]*+ (?:\s(?:[^<>{]|\{[^{}]*\}|\{\{[^{}]*\}\})*)? />   # components
