@@ -25,9 +25,9 @@ def general_voice(archives):
     return writealike.learn([replace(article, date=None) for article in articles])
 
 
-def tune(voice, base, minutes):
+def tune(voice, **options):
     started = time.monotonic()
-    report = voice.tune("lstm", base=base, minutes=minutes)
+    report = voice.tune("lstm", **options)
     for check in report.checks:
         print(f"  {check.seconds:4.0f} s of training, {check.epochs:5.2f} passes: held-out loss {check.loss:.3f}")
     print(f"{report.ending} after {time.monotonic() - started:.0f} s and {report.tokens:,} tokens; kept {report.after}")
@@ -49,10 +49,10 @@ def main():
     if arguments.command == "pretrain":
         voice = general_voice(arguments.archives)
         print(f"{voice.info()['words']:,} words")
-        tune(voice, "none", arguments.minutes)
+        tune(voice, base="none", minutes=arguments.minutes, min_count=5)
     else:
         voice = writealike.learn(arguments.archive)
-        tune(voice, arguments.base, arguments.minutes)
+        tune(voice, base=arguments.base, minutes=arguments.minutes)
         split = voice.split()
         print(writealike.learn(split.train).score(split.test, engine="ngram"))
         print(voice.score(split.test, engine="lstm"))

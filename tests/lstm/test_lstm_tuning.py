@@ -74,6 +74,13 @@ def test_then_every_layer_learns_at_a_rate_by_depth(sample, state, save_checkpoi
     assert 0 < moved["layers.0.bias_ih_l0"] < moved["layers.1.bias_ih_l0"] < moved["layers.2.bias_ih_l0"]
 
 
+def test_a_small_archive_stops_early_and_then_settles(sample):
+    options = SMALL | {"minutes": 600, "learning_rate": 0.2, "dropout_multiplier": 0}
+    _, report, stages = tune_only(writealike.learn(sample.articles[:4]), **options)
+    assert (report.ending, stages) == ("stopped early", ["tuning every layer", "settling"])
+    assert report.checks[-6] is report.after
+
+
 def test_the_triangle():
     assert list(map(triangle(peak_at=0.5, floor=1 / 32), (0, 0.25, 0.5, 1))) == [1 / 32, 16.5 / 32, 1, 1 / 32]
 

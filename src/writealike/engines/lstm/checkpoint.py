@@ -70,6 +70,7 @@ def _read_archive(path: Path) -> tuple[bytes, bytes]:
 
 
 def _only(names: Iterable[str], suffixes: tuple[str, ...]) -> str:
+    """Hidden files do not count, such as the "._" twins that macOS adds to an archive."""
     found = [name for name in names if name.endswith(suffixes) and not PurePosixPath(name).name.startswith(".")]
     if len(found) != 1:
         raise MisfitError(f"it needs one {' or '.join(suffixes)} file, and has {len(found)}")

@@ -26,7 +26,8 @@ from writealike.engines.training.rate_finder import find_rate
 from writealike.engines.training.team import Team
 from writealike.errors import OptionError
 
-_RATE_ON_A_BASE, _RATE_FROM_SCRATCH = 1e-3, 5e-3
+_RATE_ON_A_BASE = 1e-3
+_RATE_FROM_SCRATCH = 0.08  # over the root of the hidden size: a wide network stalls at the rate that suits a narrow one
 _SHARE_TO_FIND_RATE = 0.2  # of the time budget, at most
 
 
@@ -54,7 +55,7 @@ def tune_model(
         counts = torch.bincount(torch.cat(texts), minlength=len(vocabulary)) + 1
         network.bias.data = (counts / counts.float().mean()).log()
 
-    rate = options.learning_rate or (_RATE_ON_A_BASE if start.digest else _RATE_FROM_SCRATCH)
+    rate = options.learning_rate or (_RATE_ON_A_BASE if start.is_pretrained else _RATE_FROM_SCRATCH / sizes.hidden**0.5)
     course = Course(
         network=network,
         epoch=lambda rng: training_batches(texts, rows, options.window, rng),
@@ -83,7 +84,10 @@ def _sizes(start: Start, workload: Workload) -> Sizes:
     if not start.model:
         return asked or workload.sizes()
     if asked and asked != start.model.sizes:
-        raise OptionError(f"The weights to start from have the sizes {tuple(start.model.sizes)}. Drop sizes.")
+        raise OptionError(
+            f"The weights to go on from have the sizes {tuple(start.model.sizes)}. "
+            "Drop sizes, or tune a new voice from scratch."
+        )
     return start.model.sizes
 
 
@@ -94,9 +98,14 @@ def _stages(network: Network, start: Start, options: LstmOptions, rate: float) -
 
     groups = network.parameters_by_depth
     # A base's lower layers hold what is most general, so they change least.
-    shares = options.rates_by_depth if start.digest else [1.0] * len(groups)
-    stages = [Stage("tuning every layer", adam(groups, shares), triangle(peak_at=0.1, floor=1 / 20))]
-    if start.is_transfer and options.frozen_share:
+    shares = options.rates_by_depth if start.is_pretrained else [1.0] * len(groups)
+    every_layer = adam(groups, shares)
+    stages = [
+        Stage("tuning every layer", every_layer, triangle(peak_at=0.1, floor=1 / 20)),
+        # Reached only if that stage stops early, with its rate still high and the gain of lowering it still to come.
+        Stage("settling", every_layer, lambda done: (1 - done) / 10),
+    ]
+    if start.is_pretrained and not start.epochs and options.frozen_share:
         # New words all start as the mean row. They find their places before their errors can upset the layers.
         optimizer, schedule = adam(groups[-1:], [1 / 2]), triangle(peak_at=0.5, floor=1 / 32)
         stages.insert(0, Stage("tuning the embedding", optimizer, schedule, until=options.frozen_share))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,8 +28,8 @@ class Start:
     """Passes that earlier runs made over this archive."""
 
     @property
-    def is_transfer(self) -> bool:
-        return self.model is not None and not self.epochs
+    def is_pretrained(self) -> bool:
+        return self.digest is not None
 
 
 def find_start(
@@ -51,7 +52,9 @@ def find_start(
 def _resume(previous: Tuned) -> Start:
     settings = previous.settings
     try:
-        return Start(settings["base"], settings["digest"], Model.from_tuned(previous), abs(float(settings["epochs"])))
+        if not 0 <= settings["epochs"] < math.inf:
+            raise ValueError(settings["epochs"])
+        return Start(settings["base"], settings["digest"], Model.from_tuned(previous), settings["epochs"])
     except (KeyError, TypeError, ValueError) as error:
         raise EngineError(DAMAGED) from error
 
