@@ -11,6 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from writealike import store
 from writealike.engines.neural import Manner, NeuralEngine
 from writealike.engines.protocol import Tuned
@@ -64,7 +66,10 @@ def load(engine: str, tuned: Tuned) -> NeuralEngine:
     with _needing_the_extra(engine):
         loaded: NeuralEngine = import_module(f"writealike.engines.{engine}").load(_bare(tuned))
     if _TILT in tuned.arrays:
-        loaded.manner = Manner(tuned.arrays[_TILT], tuned.settings[_REPETITION])
+        tilt, rate = tuned.arrays[_TILT], tuned.settings.get(_REPETITION)
+        if tilt.shape != (loaded.vocabulary_size,) or not np.isfinite(tilt).all() or not isinstance(rate, float):
+            raise EngineError(f"The voice's {engine} is damaged. Learn the voice anew, and tune it again.")
+        loaded.manner = Manner(tilt, rate)
     return loaded
 
 

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from archives import post
 from tiny_bases import save_base
 
 import writealike
-from writealike import store
+from writealike import store, tuning
 from writealike.article import ROLES
 from writealike.engines import transformer
 from writealike.engines.neural import log_softmax, spell, spell_part
@@ -168,6 +169,13 @@ def test_a_base_that_cannot_be_used_leaves_the_voice_whole(tmp_path, tiny_base, 
     with pytest.raises(EngineError, match=cause):
         voice.tune(base=base, epochs=0.1)
     assert "transformer" not in voice.engines
+
+
+@pytest.mark.parametrize("name", ["manner.tilt", "cache.scales", "layers.0.mlp.up_proj.lora_A"])
+def test_arrays_that_do_not_fit_are_refused(tuned_file, name):
+    tuned = store.load(tuned_file("transformer")).tuned["transformer"]
+    with pytest.raises(EngineError, match="damaged"):
+        tuning.load("transformer", replace(tuned, arrays={**tuned.arrays, name: tuned.arrays[name][..., :3]}))
 
 
 def test_the_minimum_is_stated_before_a_base_is_looked_for():

@@ -7,6 +7,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
@@ -82,6 +83,10 @@ class NeuralEngine(ABC):
     @abstractmethod
     def surprisal(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         """The cost in nats of each token after the first, for a text of any length."""
+
+    @cached_property
+    def vocabulary_size(self) -> int:
+        return int(self.lanes(1).feed({0: [self.codec.start]}).shape[1])
 
     def unknown_words(self, article: Article) -> tuple[int, float]:
         """How many of the article's words the codec loses, and the nats that it takes to spell them."""

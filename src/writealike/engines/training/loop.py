@@ -52,12 +52,9 @@ class _Run:
         self._best_loss, self._best_weights = loss, self._learner.weights()
         self._losses: list[float] = []  # of the steps since the last check
 
-        check_seconds = time.monotonic() - self._started
-        self._started += check_seconds
-        # The last check has to fit in the budget too.
-        self._seconds = max(deadline.seconds_left - check_seconds, 1e-9)
-        self._check_every = max(1 / CHECKS, _TRAINING_PER_CHECK * check_seconds / self._seconds)
-        (self._check_every,) = self._learner.team.mean(self._check_every)
+        self._check_seconds = time.monotonic() - self._started  # the least so far, since a busy moment passes
+        self._started += self._check_seconds
+        self._seconds = deadline.seconds_left
         self._done = 0.0
 
     def finish(self) -> TuneReport:
@@ -86,10 +83,12 @@ class _Run:
             self._losses.append(self._learner.step(stage, rate * min(1, steps / stage.warmup_steps)))
             if not math.isfinite(self._losses[-1]):
                 raise EngineError("Tuning diverged. Try again with a lower --learning-rate.")
-            self._done, interrupted = self._learner.team.mean(self._share_spent(), self._interrupt.is_set())
+            self._done, gap, interrupted = self._learner.team.mean(
+                self._share_spent(), self._share_between_checks(), self._interrupt.is_set()
+            )
 
             # A check just ahead of the stage's last one would tell nothing, and might overrun the budget.
-            is_due = checked + self._check_every <= self._done <= stage.until - self._check_every / 2
+            is_due = checked + gap <= self._done <= stage.until - gap / 2
             ends_a_pass = self._learner.epochs - self._checks[-1].epochs > 1 - 1e-6
             if is_due or ends_a_pass or interrupted or self._done >= stage.until:
                 stale_checks = 0 if self._check() else stale_checks + 1
@@ -105,11 +104,18 @@ class _Run:
     def _share_spent(self) -> float:
         if self._epochs:
             return round(self._learner.epochs / self._epochs, 6)
-        return (time.monotonic() - self._started) / self._seconds
+        # The last check has to fit in the budget too.
+        return (time.monotonic() - self._started) / max(self._seconds - self._check_seconds, 1e-9)
+
+    def _share_between_checks(self) -> float:
+        affordable = _TRAINING_PER_CHECK * self._check_seconds / max(self._seconds, 1e-9)
+        return min(1 / 3, max(1 / CHECKS, affordable))
 
     def _check(self) -> bool:
         """Measure the held-out loss, and say whether it is the best so far."""
+        began = time.monotonic()
         loss, accuracy, _ = self._learner.measure(self._held_out)
+        self._check_seconds = min(self._check_seconds, time.monotonic() - began)
         seconds = time.monotonic() - self._started
         self._checks.append(Check(seconds, self._learner.epochs, loss, accuracy, fmean(self._losses)))
         self._losses.clear()

@@ -60,5 +60,5 @@ def load(tuned: Tuned) -> TransformerEngine:
             return TransformerEngine(folder)
         except Exception:  # damage in the cache; ONNX Runtime and tokenizers raise no narrower type
             return TransformerEngine(prepared_folder(tuned, afresh=True))
-    except (KeyError, TypeError, ValueError) as error:
-        raise EngineError("The voice's transformer is damaged. Tune it anew by giving --base.") from error
+    except (LookupError, TypeError, ValueError) as error:
+        raise EngineError("The voice's transformer is damaged. Learn the voice anew, and tune it again.") from error

@@ -118,7 +118,7 @@ class _Graph:
 
     def attend(self, packed: ir.Value, rotary: Sequence[ir.Value | None] = (None, None)) -> ir.Value:
         """`packed` holds the queries, keys and values side by side."""
-        shape: list[str | int] = ["lanes", self.architecture.key_heads, "window", self.architecture.head_size]
+        shape: list[Any] = ["lanes", self.architecture.key_heads, "window", self.architecture.head_size]
         numbers = (len(self._caches_in), len(self._caches_in) + 1)  # keys, then values
         past = [ir.val(f"past.{number}", ir.DataType.INT8, shape) for number in numbers]
         present = [ir.val(f"present.{number}", ir.DataType.INT8, shape) for number in numbers]
@@ -130,7 +130,9 @@ class _Graph:
             "v_quant_type": "PER_CHANNEL",
             "kv_cache_bit_width": 8,
         }
-        scales = [self.constant(self.weights["cache.scales"][number][None, :, None]) for number in numbers]
+        scales = [
+            self.constant(self.weights["cache.scales"][number].reshape(1, shape[1], 1, shape[3])) for number in numbers
+        ]
         return self._tape.op_multi_out(
             "GroupQueryAttention",
             [packed, None, None, *past, self._last_positions, self._longest, *rotary, None, None, None, *scales],

@@ -36,7 +36,7 @@ def measure_tilt(
     rng = np.random.default_rng(0)
     articles = [articles[at] for at in rng.permutation(len(articles))]
     articles = articles[: np.searchsorted(np.cumsum([a.words for a in articles]), _MOST_WORDS_COUNTED) + 1]
-    size = engine.lanes(1).feed({0: [engine.codec.start]}).shape[1]
+    size = engine.vocabulary_size
     own = np.array([t for a in articles for block in a.blocks for t in engine.codec.encode("paragraph", block.text)])
     engine.manner = Manner(_foreign_signs(engine, articles, size), repetition)
 
