@@ -19,6 +19,9 @@ from writealike.write.rules import Rule
 ATTEMPTS = 6
 """At a sentence that the article can do without."""
 ATTEMPTS_WHEN_NEEDED = 24
+GENTLY = 2.0
+"""The most urge to stop where no full stop shows that the thought is whole."""
+_RAMBLING = 15  # words without a full stop that add one to that
 _SHORTEST_SENTENCE = 6  # words; with less room than this, a stretch ends
 
 
@@ -85,5 +88,7 @@ class Body:
         if ending not in (Ending.STOP, wanted) and self.draft.rules.habits.stops:
             return 0.0  # if the engine stops here all the same, the sentence is refused
         urge = 8 * (passage.words + new + _SHORTEST_SENTENCE - words) / (max(words, 0) + 20)
+        if ending is not Ending.STOP:
+            return min(urge, GENTLY + new / _RAMBLING)
         leaves_a_question_open = is_last and sentence.endswith("?")
         return urge - 4 * leaves_a_question_open - 2 * (wanted is Ending.COLON)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 
 from writealike.text.words import fold_word
@@ -15,6 +16,8 @@ _PENALTIES = (0.3, 1.0, 2.0, 4.0, 8.0)
 _PENALTIES_WHEN_SPENT = (0.3, 1.5, 8.0, 12.0, 16.0)
 # And to use a word again, for each time that it stands in the same sentence, or more than once nearby.
 _SAME_SENTENCE, _NEARBY = 0.9, 0.5
+
+_fold_word = functools.lru_cache(4096)(fold_word)  # a sentence is folded again at every token
 
 
 class Echoes:
@@ -81,7 +84,7 @@ def _for_a_word(words: list[str], nearby: str) -> float:
 
 
 def _fold(text: str) -> list[str]:
-    return list(filter(None, map(fold_word, text.split())))
+    return list(filter(None, map(_fold_word, text.split())))
 
 
 def _runs(words: list[str]) -> list[tuple[str, ...]]:

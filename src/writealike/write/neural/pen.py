@@ -12,7 +12,7 @@ from writealike.errors import CannotWriteError
 from writealike.text.sentences import split_label
 from writealike.write.draft import Draft, Passage
 from writealike.write.neural.batch import Batch, Job
-from writealike.write.neural.body import ATTEMPTS, ATTEMPTS_WHEN_NEEDED, Body
+from writealike.write.neural.body import ATTEMPTS, ATTEMPTS_WHEN_NEEDED, GENTLY, Body
 from writealike.write.neural.brief import Brief
 from writealike.write.neural.echoes import Echoes
 from writealike.write.neural.page import Page
@@ -108,7 +108,7 @@ class NeuralPen:
         page = Page.under(self._engine, self._front_matter(draft, draft.passages[: passage.at]))
         page.open("contents" if role == "heading" and self._engine.codec.lists_contents else role)
         # Headings count toward the length of the body, which may be very short.
-        longest = usual + (min(usual + 4, draft.target / 20) if role == "heading" else usual + 8)
+        longest = usual + (min(usual + 4, draft.target / 20) if role == "heading" else usual + 12)
         # A title should have one of the subject's longer words, unless that keeps failing.
         key_words = sorted(filter(self._can_write, draft.subject.split()), key=len)[-2:] if role == "title" else []
         refused: list[list[int]] = []
@@ -117,14 +117,17 @@ class NeuralPen:
             strays = key_words and not any(word.casefold() in text.casefold() for word in key_words if len(word) > 3)
             return not (strays and len(refused) < ATTEMPTS_WHEN_NEEDED // 2) and draft.add(passage, text)
 
-        while passage.words < (usual if role == "subtitle" else 1):
+        def urge_to_stop(text: str) -> float:
+            return min(max(0, passage.words + len(text.split()) - usual) / 2, GENTLY + len(refused) / 2)
+
+        while passage.words < (usual / 2 if role == "subtitle" else 1):
             brief = Brief(
                 admit=admit,
                 echoes=echoes,
                 include=key_words[-1] if key_words else "",
                 refused=refused,
                 room=longest - passage.words,
-                urge_to_stop=lambda text: max(0, passage.words + len(text.split()) - usual) / 2,
+                urge_to_stop=urge_to_stop,
             )
             sentence = yield from self._writer.write(page, brief, ATTEMPTS if passage.text else ATTEMPTS_WHEN_NEEDED)
             if not sentence or sentence.ends_block:

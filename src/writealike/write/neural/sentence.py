@@ -114,6 +114,8 @@ class SentenceWriter:
             return True
         if brief.typed:
             return not (last_character.isalnum() and longer[0].isalnum())  # it would alter the user's last word
+        if longer.lstrip()[:1] in tuple(".,;:!?)"):
+            return False
         if self._rules.habits.capitals and page.role in ("paragraph", "quote") and opens_in_lower_case(longer):
             return False
         return longer[0].isspace() or last_character not in tuple(".!?")

@@ -36,7 +36,8 @@ class Steering:
         elif len(text.split()) < brief.fewest_words:
             logits[self._full_stop] -= _FIRMLY
         elif overdue > 0:
-            logits[self._full_stop] += _TOWARD_A_FULL_STOP * overdue
+            # A hard push would cut the sentence off, so it is kept for when gentler ones have failed.
+            logits[self._full_stop] += _TOWARD_A_FULL_STOP * min(overdue, 2 + len(brief.refused))
         if brief.leads_in:
             logits[self._colon] += _TOWARD_A_COLON
         # Cold sampling would write a refused sentence again, so each refusal makes its path dearer.
