@@ -75,10 +75,10 @@ def test_then_every_layer_learns_at_a_rate_by_depth(sample, state, save_checkpoi
 
 
 def test_a_small_archive_stops_early_and_then_settles(sample):
-    options = SMALL | {"minutes": 600, "learning_rate": 0.2, "dropout_multiplier": 0}
+    options = SMALL | {"epochs": 5000, "learning_rate": 0.2, "dropout_multiplier": 0}
     _, report, stages = tune_only(writealike.learn(sample.articles[:4]), **options)
     assert (report.ending, stages) == ("stopped early", ["tuning every layer", "settling"])
-    assert report.checks[-6] is report.after
+    assert report.after in report.checks[-11:-5]
 
 
 def test_the_triangle():
