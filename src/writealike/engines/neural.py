@@ -104,11 +104,11 @@ class NeuralEngine(ABC):
             tokens=len(costs),
         )
 
-    def next(self, words: str, at_start: bool) -> Prediction:
+    def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
         """The likeliest words only, so the probabilities sum to less than one."""
         block = self.codec.encode("paragraph", (words if at_start else f"... {words}").strip())
         block = block[-self.window // 2 :] if self.window else block
-        return Prediction(_next_words(self, block).items(), context=len(words.split()))
+        return Prediction(_next_words(self, block).items(), context=len(words.split()), top=top)
 
 
 def front_matter(codec: Codec, article: Article) -> Iterator[tuple[Mark, str]]:
