@@ -89,7 +89,7 @@ def calls(more, file):
         yield f"say, {engine}", lambda e=engine: voice.say(engine=e, seed=0)
         yield f"say include, {engine}", lambda e=engine: voice.say(engine=e, include="people", seed=0)
         yield f"write 800 words, {engine}", lambda e=engine: voice.write(engine=e, words=800, seed=0)
-        yield f"next, {engine}", lambda e=engine: voice.next("of the", engine=e)
+        yield f"next, top 20, {engine}", lambda e=engine: voice.next("of the", engine=e, top=20)
         yield f"score a post, {engine}", lambda e=engine: voice.score(post, engine=e)
         if engine in COUNT_ENGINES:
             yield f"say 1,000, {engine}", lambda e=engine: voice.say(1000, engine=e, seed=0)
@@ -135,8 +135,9 @@ def wear(file):
 
     call(0)
     first = seconds(lambda: call(0))
-    tracemalloc.start()
     for seed in range(200):
+        if seed == 100:  # by now the tables for rarer kinds of block have been built
+            tracemalloc.start()
         call(seed)
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
@@ -158,7 +159,9 @@ def measure(size, sources, tuned, folder, tables):
     sizes = tables["Sizes"]
     sizes["peak memory of `learn`, MB"].append(f"{peak_megabytes(WRITEALIKE, 'learn', archive, '-o', file):,.0f}")
     sizes["voice file, MB"].append(f"{file.stat().st_size / 2**20:,.0f}")
-    for name, figure in zip(("200th call's time over the first's", "MB kept by 200 calls"), wear(file), strict=True):
+    for name, figure in zip(
+        ("200th call's time over the first's", "MB kept by the last 100 calls"), wear(file), strict=True
+    ):
         sizes[name].append(figure)
 
 

@@ -98,9 +98,13 @@ class Imitator:
         commission = Commission(like=tidy(like), words=len(like.split()))
         return self._writer.write(self._engine(engine or self.default_engine()), commission, **controls).blocks[0].text
 
-    def next(self, words: str, *, engine: str | None = None, at_start: bool = False) -> Prediction:
-        """What may follow `words`, likeliest first. The end of the sentence is ""."""
-        return self._engine(engine or "markov").next(_typed(words), at_start)
+    def next(
+        self, words: str, *, engine: str | None = None, at_start: bool = False, top: int | None = None
+    ) -> Prediction:
+        """What may follow `words`, likeliest first: all of it, or the `top` few. The end of the sentence is ""."""
+        if top is not None and top < 1:
+            raise OptionError("--top must be 1 or more.")
+        return self._engine(engine or "markov").next(_typed(words), at_start, top)
 
     def _engine(self, name: str) -> Engine:
         if name not in COUNT_ENGINES:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -80,14 +81,26 @@ class CountEngine(ABC):
         known = self.prose.ngrams.known
         return next((int(id_) for id_ in self.corpus.ids_of(spellings) if id_ >= 0 and known[id_]), -1)
 
-    def next(self, words: str, at_start: bool) -> Prediction:
+    def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
         state = self.prose.ngrams.state_of(self.encode(words, at_start or not words.strip()))
         tokens, probabilities = self.prose.probabilities(state)
-        candidates: dict[str, float] = {}
-        for token, probability in zip(self.corpus.vocabulary[tokens], probabilities.tolist(), strict=True):
-            word = bare(token)
-            candidates[word] = candidates.get(word, 0.0) + probability
-        return Prediction(candidates.items(), context=self._words_in(state))
+        probabilities = np.bincount(self._shown_as.take(tokens), probabilities)
+        tokens = np.flatnonzero(probabilities)
+        if top and top < len(tokens):
+            tokens = tokens[probabilities[tokens] >= np.partition(probabilities[tokens], -top)[-top]]
+        tokens = tokens[np.argsort(-probabilities[tokens], kind="stable")[:top]]
+        candidates = zip(map(bare, self.corpus.vocabulary[tokens]), probabilities[tokens].tolist(), strict=True)
+        return Prediction(candidates, context=self._words_in(state))
+
+    @cached_property
+    def _shown_as(self) -> Ids:
+        """Tokens that differ only in their spacing look alike on their own, and one of them stands for all."""
+        ids = np.arange(len(self.corpus.hashes), dtype=np.int32)
+        standing: dict[str, int] = {}
+        for token, id_ in self.corpus.ids.items():
+            if not token.isalnum() and (word := bare(token)) != token:
+                ids[id_] = standing.setdefault(word, self.corpus.ids.get(word, id_))
+        return ids
 
     def _words_in(self, state: int) -> int:
         ngrams = self.prose.ngrams

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -147,18 +148,27 @@ class Ngrams:
 
 
 def sort_with(keys: NDArray[np.int64], values: Ids) -> tuple[NDArray[np.int64], Ids]:
-    """Sorts non-negative `keys`, in place if it can, and rising `values` with them."""
+    """Sorts non-negative `keys`, and rising `values` with them. It may overwrite `keys`.
+
+    NumPy's vectorised sort is several times faster than its argsort, so each value rides in its key's low bits.
+    """
     if not len(keys):
         return keys, values
     bits = int(values[-1]).bit_length()
-    if int(keys.max()).bit_length() + bits > 64:
-        order = np.argsort(keys)
-        return keys.take(order), values.take(order)
-    # NumPy's vectorised sort is several times faster than its argsort, so the value rides in the low bits.
+    piles = [(0, 0, len(keys))]
+    if int(keys.max()) >> (64 - bits):
+        # Keys too long for that are first dealt into piles by the top bits, which then need not be kept.
+        tops = (keys >> (64 - bits)).astype(np.uint16)
+        order = np.argsort(tops, kind="stable")
+        keys, values = keys.take(order), values.take(order)
+        piles = [(top, *span) for top, span in enumerate(pairwise([0, *np.bincount(tops).cumsum().tolist()]))]
     packed = keys.view(np.uint64)
     packed <<= np.uint64(bits)
     keys |= values
-    packed.sort()
+    for _, first, end in piles:
+        packed[first:end].sort()
     values = packed.astype(np.int32) & np.int32((1 << bits) - 1)
     packed >>= np.uint64(bits)
+    for top, first, end in piles[1:]:
+        keys[first:end] |= top << (64 - bits)
     return keys, values

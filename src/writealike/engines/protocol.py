@@ -17,8 +17,8 @@ NEURAL_ENGINES = ("transformer", "lstm")
 class Prediction(dict[str, float]):
     """Candidate words and their probabilities, likeliest first. The end of the sentence is ""."""
 
-    def __init__(self, candidates: Iterable[tuple[str, float]], context: int) -> None:
-        super().__init__(sorted(candidates, key=lambda candidate: -candidate[1]))
+    def __init__(self, candidates: Iterable[tuple[str, float]], context: int, top: int | None = None) -> None:
+        super().__init__(sorted(candidates, key=lambda candidate: -candidate[1])[:top])
         self.context = context
         """How many of the given words the engine used."""
 
@@ -46,8 +46,8 @@ def size_in_bytes(articles: Iterable[Article]) -> int:
 class Engine(Protocol):
     name: str
 
-    def next(self, words: str, at_start: bool) -> Prediction:
-        """What may follow `words`, which open a sentence if `at_start`."""
+    def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
+        """What may follow `words`, which open a sentence if `at_start`. With `top`, only the likeliest few."""
 
     def score(self, articles: Sequence[Article]) -> Score: ...
 

@@ -11,6 +11,7 @@ from writealike.text.words import NOT_A_WORD, Hashes, hash_pieces, hash_runs
 
 SHORTEST_LISTED = 5
 _SEED = 4
+_SIEVE_BITS = 20
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,11 @@ def _worth_reading(words: Hashes, archive: Hashes) -> NDArray[np.intp]:
     for size in range(_SEED, 0, -1):
         ours, theirs = hash_runs(words, size), hash_runs(archive, size)
         ours = np.unique(ours[ours != NOT_A_WORD])
-        starts = np.flatnonzero(ours.take(ours.searchsorted(theirs), mode="clip") == theirs) if len(ours) else ours
+        # A table of the hashes' top bits turns nearly all of the archive away in one look-up.
+        sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
+        sieve[ours >> np.uint64(64 - _SIEVE_BITS)] = True
+        starts = np.flatnonzero(sieve.take((theirs >> np.uint64(64 - _SIEVE_BITS)).view(np.int64)))
+        starts = starts[np.isin(theirs[starts], ours)]
         if len(starts):
             return np.unique(starts[:, None] + np.arange(size))
     return np.empty(0, np.intp)

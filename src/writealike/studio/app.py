@@ -9,7 +9,6 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AbstractAsyncContextManager, aclosing, nullcontext
 from dataclasses import asdict
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -108,8 +107,8 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
 
     @app.post("/api/next")
     def next_words(request: requests.Next) -> dict[str, Any]:
-        prediction = voice.next(**request.keywords("top"))
-        return {"next": list(islice(prediction.items(), request.top)), "context": prediction.context}
+        prediction = voice.next(**request.keywords())
+        return {"next": list(prediction.items()), "context": prediction.context}
 
     @app.post("/api/evidence")
     def evidence(request: requests.Evidence) -> dict[str, Any]:

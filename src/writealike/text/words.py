@@ -35,12 +35,13 @@ def hash_words(text: str) -> Hashes:
 def hash_runs(words: Hashes, size: int) -> Hashes:
     """A hash of each run of `size` words, or NOT_A_WORD where it crosses a break."""
     count = max(0, len(words) - size + 1)
-    hashes, whole = np.zeros(count, np.uint64), np.ones(count, np.bool_)
-    for offset in range(size):
+    hashes = words[:count].copy()
+    for offset in range(1, size):
         hashes *= np.uint64(1_000_003)
         hashes += words[offset : offset + count]
-        whole &= words[offset : offset + count] != NOT_A_WORD
-    return hashes * whole
+    crossing = np.flatnonzero(words == NOT_A_WORD)[:, None] - np.arange(size)
+    hashes[crossing[(crossing >= 0) & (crossing < count)]] = NOT_A_WORD
+    return hashes
 
 
 def count_words(text: str) -> int:

@@ -36,7 +36,8 @@ class BackoffSampler:
         own = np.bincount(parents, extra, ngrams.states)
         self._rows = SparseRows(extra / np.where(own > 0, own, 1).take(parents), ngrams.first_child)
         self._total, self._best = own.astype(np.float64), np.zeros(ngrams.states)
-        np.maximum.at(self._best, parents, self._weight)
+        if sampling.min_p:
+            np.maximum.at(self._best, parents, self._weight)
         for length in range(1, ngrams.order):
             states = ngrams.of_length(length)
             suffixes, backoff = ngrams.suffix[states], self._backoff[states]
