@@ -7,7 +7,7 @@ from itertools import pairwise
 from writealike.article import Block, Kind
 from writealike.read.options import ReadOptions
 from writealike.read.post import Body, Post
-from writealike.read.spacing import tidy, tidy_paragraphs
+from writealike.read.spacing import tidy, tidy_paragraphs, without_controls
 
 _SENTENCE_ENDS = ".!?…。！？।؟"
 _CLOSERS = "\"'”’»)]*_"
@@ -44,6 +44,7 @@ def _read_pretokenized(text: str, source: str) -> Post:
     """Each line as a paragraph of tokens. Only ASCII white space parts them, as in KenLM."""
     for space in "\t\r\v\f":
         text = text.replace(space, " ")
+    text = without_controls(text)
     while "  " in text:
         text = text.replace("  ", " ")
     blocks = [Block("paragraph", tokens) for line in text.split("\n") if (tokens := line.strip(" "))]

@@ -35,6 +35,10 @@ def read_json(text: str, source: str, options: ReadOptions) -> Iterable[Post]:
             from writealike.read.exports.mastodon import read_outbox
 
             return read_outbox(activities, source)
+        case {"state_size": _, "chain": _} | [[["___BEGIN__", *_], _], *_]:
+            from writealike.read.exports.markovify import read_model
+
+            return [read_model(isinstance(document, dict) and document.get("parsed_sentences"), source)]
         case {"@context": _}:
             raise NotWritingError(PRIVATE_DATA)
         case {"db": _} | {"meta": _, "data": _}:

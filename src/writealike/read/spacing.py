@@ -6,6 +6,8 @@ import unicodedata
 # Colour codes, controls that are not white space, lone surrogates, soft hyphens, zero-width spaces and
 # byte-order marks. Zero-width joiners stay: Persian and emoji are spelled with them.
 _INVISIBLE = "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ud800-\udfff\ufeff]"
+# Most no-break spaces are an editor's litter, but these keep punctuation on its word's line.
+_FRENCH_SPACE = r"((?<=«)[\xa0\u202f](?=\S)|(?<=\S)[\xa0\u202f](?=[;:!?»]))"
 _PLAIN_ASCII = bytes(range(32, 127)) + b"\n"
 
 
@@ -15,6 +17,11 @@ def tidy(text: str) -> str:
     return "\n".join(filter(None, text.split("\n"))) if "\n\n" in text else text
 
 
+def without_controls(text: str) -> str:
+    """The least that any text needs, since a voice keeps control characters for its own marks."""
+    return text if _is_plain(text) else re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "", text)
+
+
 def tidy_paragraphs(text: str) -> list[str]:
     """What lies between blank lines, each piece tidied. One pass over the whole is faster than one for each."""
     return list(filter(None, map(str.strip, _tidy_lines(text).split("\n\n"))))
@@ -22,17 +29,24 @@ def tidy_paragraphs(text: str) -> list[str]:
 
 def _tidy_lines(text: str) -> str:
     """Tidies within each line, and keeps blank ones. Most text needs nothing, so the tests come first."""
-    if text.isascii():
-        is_plain = not text.encode().translate(None, _PLAIN_ASCII)
-    else:
-        is_plain = text.replace("\n", "").isprintable()
-    if not is_plain:
-        text = "\n".join([" ".join(line.split()) for line in re.sub(_INVISIBLE, "", text).splitlines()])
+    if not _is_plain(text):
+        text = "\n".join([_single_spaced(line) for line in re.sub(_INVISIBLE, "", text).splitlines()])
     if "  " in text:
         text = re.sub("  +", " ", text)
     if "\n" in text:
         text = re.sub("\n ", "\n", text.replace(" \n", "\n"))
     return unicodedata.normalize("NFC", text)
+
+
+def _is_plain(text: str) -> bool:
+    if text.isascii():
+        return not text.encode().translate(None, _PLAIN_ASCII)
+    return text.replace("\n", "").isprintable()
+
+
+def _single_spaced(line: str) -> str:
+    pieces = re.split(_FRENCH_SPACE, line) if "\xa0" in line or "\u202f" in line else [line]
+    return "".join([piece if at % 2 else " ".join(piece.split()) for at, piece in enumerate(pieces)])
 
 
 def one_line(text: str | None) -> str | None:
