@@ -126,3 +126,9 @@ def test_runs_differ_without_a_seed(sample):
 def test_bad_options_are_refused(sample, options):
     with pytest.raises(OptionError):
         sample.say(**options)
+
+
+@both_engines
+def test_french_spacing_is_the_authors_own(engine):
+    voice = voice_of("Il a dit\xa0: «\xa0non\xa0» hier\u202f!")
+    assert "Il a dit\xa0: «\xa0non\xa0» hier\u202f!" in draws(voice, 10, engine=engine)

@@ -12,11 +12,11 @@ MARKS = ("\x00", "\x01")
 GLUE = "\x02"
 """Where punctuation was cut from its word, this stands on the side that had no space."""
 
-_OTHER_SPACES = "\n\t\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_OTHER_SPACES = "\n\xa0\u202f"  # all that tidy text has
 
 
 def tokenize(text: str) -> list[str]:
-    for space in "\n\t" if text.isascii() else _OTHER_SPACES:
+    for space in _OTHER_SPACES:
         text = text.replace(space, " " + space)
     return text.split(" ")
 
@@ -25,8 +25,8 @@ def join(tokens: Iterable[str]) -> str:
     text = " ".join(tokens)
     if GLUE in text:
         text = text.replace(" " + GLUE, "").replace(GLUE + " ", "")
-    for space in "\n\t" if text.isascii() else _OTHER_SPACES:
-        if space in text:
+    for space in _OTHER_SPACES:
+        if space in text:  # far quicker than the search for two characters
             text = text.replace(" " + space, space)
     return text
 
