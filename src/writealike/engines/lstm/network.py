@@ -17,13 +17,14 @@ State = Sequence[tuple[Tensor, Tensor] | None]
 """Each layer's output and cell, both (1, rows, features)."""
 
 _LOGITS_AT_ONCE = 2**22  # larger arrays are mapped afresh from the system at every step, which halves the speed
+_MOST_FEATURES_A_ROW = 30  # on a CPU, a wide layer's backward pass over few rows is slower in bfloat16 than in 32 bits
 
 
 class Network(nn.Module):
     def __init__(self, vocabulary: Sequence[str], sizes: Sizes, options: LstmOptions, in_bfloat16: bool) -> None:
         super().__init__()
         self._vocabulary, self._options, self._dropouts = vocabulary, options, options.scaled_dropouts
-        self._dtype = torch.bfloat16 if in_bfloat16 else torch.float32
+        self._hidden, self._dtype = sizes.hidden, torch.bfloat16 if in_bfloat16 else torch.float32
         self.embedding = nn.Parameter(torch.empty(len(vocabulary), sizes.embedding).uniform_(-0.1, 0.1))
         self.bias = nn.Parameter(torch.zeros(len(vocabulary)))
         self.layers = nn.ModuleList(nn.LSTM(inputs, outputs, batch_first=True) for inputs, outputs in sizes.layers)
@@ -53,7 +54,8 @@ class Network(nn.Module):
         x = embedding(tokens, self.embedding) * kept_words[tokens, None]
         shares = [self._dropouts.input] + [self._dropouts.hidden] * (LAYERS - 1)
         states = []
-        with torch.autocast(tokens.device.type, torch.bfloat16, enabled=self._dtype == torch.bfloat16):
+        gains = not tokens.is_cpu or self._hidden <= _MOST_FEATURES_A_ROW * len(tokens)
+        with torch.autocast(tokens.device.type, torch.bfloat16, enabled=gains and self._dtype == torch.bfloat16):
             for layer, share, state in zip(self.layers, shares, carried or [None] * LAYERS, strict=True):
                 recurrent = dropout(layer.get_parameter("weight_hh_l0"), self._dropouts.weight, self.training)
                 x, (output, cell) = functional_call(

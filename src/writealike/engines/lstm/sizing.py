@@ -14,7 +14,8 @@ from writealike.engines.training.team import Team
 _SIZES = (Sizes(64, 128), Sizes(128, 256), Sizes(192, 384), Sizes(256, 512), Sizes(320, 768), Sizes(400, 1152))
 _MOST_WEIGHTS_A_TOKEN = 20  # of the archive, in the layers: a larger network only memorizes sooner
 _FEWEST_TOKENS_A_WEIGHT = 1.5  # read within the budget: a larger network is left half-trained
-_FEWEST_ROWS, _MOST_ROWS = 2, 52
+_MOST_ROWS = 52
+_FEATURES_A_ROW = 64  # with fewer rows, most of a step goes to passing over the weights
 _STEPS_A_PASS, _STEPS_IN_ALL = 100, 3000
 # Weights × tokens trained in a second. Nominal figures, since a timing would choose differently from run to run.
 _SPEED_OF_A_CORE, _SPEED_OF_A_CORE_IN_BFLOAT16, _SPEED_OF_A_GPU = 1.5e10, 4e10, 1e12
@@ -38,9 +39,9 @@ class Workload:
         return max(filter(suits, _SIZES), default=_SIZES[0])
 
     def batch_size(self, sizes: Sizes) -> int:
-        """Few large steps learn less than many small ones, and on a CPU they cost about the same."""
+        """Many small steps learn more than a few large ones."""
         a_step = min(self.tokens / _STEPS_A_PASS, self._tokens_read(sizes) / _STEPS_IN_ALL) / self.team.size
-        return max(_FEWEST_ROWS, min(_MOST_ROWS, round(a_step / self.options.window)))
+        return min(_MOST_ROWS, math.ceil(max(a_step / self.options.window, sizes.hidden / _FEATURES_A_ROW)))
 
     def _tokens_read(self, sizes: Sizes) -> float:
         if self.options.epochs:
