@@ -46,7 +46,8 @@ _FLAGS = {
     "isretweet": Status.REPOST,
 }
 _STATUS_WORDS = {
-    Status.PUBLISHED: "publish published public everyone everybody onlyfree free live unlisted",
+    Status.PUBLISHED: "publish published public everyone everybody onlyfree free live unlisted posted active final "
+    "done complete completed finished approved",
     Status.DELETED: "trash trashed deleted softtrashed spam",
     Status.DIRECT: "direct",
     Status.DRAFT: "draft drafts autodraft pending unpublished review inreview wip",
@@ -66,7 +67,7 @@ def plain_name(name: str) -> str:
 
 
 def named_status(word: str) -> Status:
-    """For an export's own status field. A word that is not known here cannot be trusted to mean public."""
+    """A word that is not known here cannot be trusted to mean public."""
     return _STATUSES.get(plain_name(word), Status.PRIVATE)
 
 
@@ -87,7 +88,11 @@ class Fields:
             statuses.append(Status.DRAFT)
         if self.text(["password", "postpassword"]):
             statuses.append(Status.PROTECTED)
-        for name in ("status", "poststatus", "state", "visibility", "audience", "access"):
+        for word in map(self._word, ("status", "poststatus", "visibility")):
+            # A long one is no status, but a post's text under that name.
+            if word and word not in _YES and word.count(" ") < 3:
+                statuses.append(named_status(word))
+        for name in ("state", "audience", "access"):
             statuses.append(_STATUSES.get(plain_name(self._word(name)), Status.PUBLISHED))
         return strictest(statuses)
 
@@ -106,7 +111,9 @@ class Fields:
         )
 
     def _word(self, name: str) -> str:
-        return _as_text(self.values.get(name)).strip().lower()
+        value = self.values.get(name)
+        text = _as_text(value[0] if value and isinstance(value, list) else value)
+        return text.partition(" #")[0].strip().lower()
 
 
 def _as_text(value: object) -> str:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from writealike.read.dates import date_in_path
 from writealike.read.files import File, decode
+from writealike.read.front_matter import split_front_matter
 from writealike.read.options import ReadOptions
 from writealike.read.plain import text_posts
 from writealike.read.post import NotWritingError, Post, Status, UnreadableError, strictest
@@ -19,7 +21,6 @@ if TYPE_CHECKING:
 
 _SUBSTACK_NAME = re.compile(r"posts\.csv|\d+\..*\.html")
 _GUTENBERG_MARK = re.compile(r"START OF TH(?:E|IS) PROJECT GUTENBERG")
-_DRAFT_FOLDERS = {"_drafts", "drafts"}
 
 
 class Readers:
@@ -31,7 +32,9 @@ class Readers:
         self._tweets_read: set[str] = set()
 
     def read(self, file: File) -> Iterator[Post | Page]:
-        is_draft = not _DRAFT_FOLDERS.isdisjoint(map(str.lower, file.folders or ()))
+        # A file that was named, as by a glob, is in a drafts folder all the same.
+        around = PurePath(file.source.lower()).parent.parts
+        is_draft = "_drafts" in around or "drafts" in (*map(str.lower, file.folders or ()), *around[-1:])
         try:
             for found in self._read(file):
                 if is_draft:
@@ -106,9 +109,13 @@ def _read_text(kind: str, file: File, options: ReadOptions) -> Iterable[Post | P
             from writealike.read.exports.gutenberg import read_gutenberg
 
             return read_gutenberg(text, file.source)
+    status = Status.PUBLISHED
+    if options.lines:
+        fields, text = split_front_matter(text)
+        status = fields.status()
     posts, date = text_posts(text, file.source, options), date_in_path(file.source)
     for post in posts:
-        post.date = date
+        post.date, post.status = date, status
     return posts
 
 

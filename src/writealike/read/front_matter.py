@@ -1,24 +1,29 @@
-"""The YAML or TOML at the top of a static site's post."""
+"""The YAML, TOML or JSON at the top of a static site's post."""
 
-import datetime
+import json
 import re
 from contextlib import suppress
 from typing import Any
 
-from writealike.read.dates import parse_date
-from writealike.read.fields import DATE, Fields
-from writealike.read.post import Status, UnreadableError
+from writealike.read.fields import Fields
+from writealike.read.post import UnreadableError
 
 _FRONT_MATTER = re.compile(
     r"\s*(?P<fence>---|\+\+\+)[ \t]*\n(?P<fields>(?:.*\n)*?)(?:(?P=fence)|\.\.\.)[ \t]*(?:\n|\Z)"
 )
-# Pelican and MultiMarkdown put no fence around theirs.
-_BARE = re.compile(r"(?=(?:.+\n)*?title:)(?:[\w-]+:.*\n(?: {2,}\S.*\n)*){2,}\n", re.IGNORECASE)
+# Pelican and MultiMarkdown put no fence around theirs, and Hexo needs only the lower one.
+_BARE = re.compile(r"(?=(?:.+\n)*?title:)(?:[\w-]+:.*\n(?: {2,}\S.*\n)*){2,}(?:---+)?\n", re.IGNORECASE)
+_JSON = re.compile(r"\s*\{\s*\"")
 _FIELD = re.compile(r"^[ \t]*[\"']?([\w -]+?)[\"']?[ \t]*[:=][ \t]*(.*?)[ \t]*$", re.MULTILINE)
 
 
 def split_front_matter(text: str) -> tuple[Fields, str]:
     """The fields, and the text below them."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if _JSON.match(text):
+        with suppress(ValueError):
+            fields, end = json.JSONDecoder().raw_decode(text, text.index("{"))
+            return Fields(fields), text[end:]
     if bare := _BARE.match(text):
         return Fields(dict(_FIELD.findall(bare[0]))), text[bare.end() :]
     found = _FRONT_MATTER.match(text)
@@ -26,15 +31,6 @@ def split_front_matter(text: str) -> tuple[Fields, str]:
     if not found or (found["fields"].strip() and not _FIELD.search(found["fields"])):
         return Fields({}), text
     return Fields(_parse(found["fields"], found["fence"])), text[found.end() :]
-
-
-def publication_status(fields: Fields) -> Status:
-    """Site generators hold back a post whose date is still to come."""
-    with suppress(ValueError):
-        tomorrow = datetime.date.today() + datetime.timedelta(1)  # It may be that already for the author.
-        if fields.status() is Status.PUBLISHED and parse_date(fields.text(DATE) or "") > tomorrow.isoformat():
-            return Status.SCHEDULED
-    return fields.status()
 
 
 def _parse(text: str, fence: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import html
 import re
 
 from writealike.read.dates import date_in_path, date_in_text
-from writealike.read.front_matter import publication_status, split_front_matter
+from writealike.read.front_matter import split_front_matter
 from writealike.read.html import clutter
 from writealike.read.html.fragment import html_body
 from writealike.read.post import Body, Post
@@ -13,7 +13,7 @@ from writealike.read.post import Body, Post
 # opening mark, which keeps the time linear when marks are never closed.
 _TEMPLATING = re.compile(
     r"""
-    (?=[`~\\{$^<:\[])
+    (?=[`~\\{$^<:\[%=!])
     (?: (?P<literal> (?<![^\n \t>]) (?P<fence>```+|~~~+) [^`\n]*+\n (?s:.*?) (?:(?P=fence)|\Z)
           | \\. | ``[^\n]{1,400}?`` | `[^`\n]*` )
       | (?P<code> (?P<opening> \{(?:%|\{[<%])[- ]* (?P<tag>highlight|codeblock|comment|capture|mermaid|katex)\b )
@@ -25,6 +25,10 @@ _TEMPLATING = re.compile(
       | \{[:\#] [^{}\n]* \} | \{/\* [^{}]* \*/\}       # attributes, and MDX's comments
       | \^\[ [^\[\]\s]*+ \s [^\[\]]*+ \]              # inline footnotes
       | \[\^ [^\[\]\s]+ \](?!:)                        # footnote marks, even if their note is missing
+      | (?<![\w:]):{1,2}[a-z]+\[ (?P<wrapped> (?:[^\[\]\n]|\[[^\[\]\n]*\])*+ ) \] (?:\{[^{}\n]*\})?   # directives
+      | (?<![\w=])== (?P<marked> [^\s=] [^=\n]{0,300} ) (?<=\S)==(?![\w=])   # highlights
+      | (?<!\S)%%(?!\w\b) [^%]{1,2000} %%                # Obsidian's comments, which are private
+      | \[![a-z]+\][+-]? | ^!!!\ \w.* | ^\[TOC\]$        # the heads of callouts, and a table of contents
       | ^:{3,} .*                                      # the fences of a callout
       | <[A-Z][a-z][\w.]*+ (?:\s(?:[^<>{]|\{[^{}]*\}|\{\{[^{}]*\}\})*)? />   # components
     )""",
@@ -38,12 +42,11 @@ _ITALIC_LINE = re.compile(r"</h1>\s*<p><em>([^<]{1,300})</em></p>")
 
 
 def read_markdown(text: str, source: str, is_html: bool = False) -> Post:
-    fields, text = split_front_matter(text.replace("\r\n", "\n").replace("\r", "\n"))
+    fields, text = split_front_matter(text)
     if source.lower().endswith(".mdx"):
         text = _MDX_SCRIPT.sub("", text)
     markup = _without_templating(text) if is_html else render_markdown(text)
     post = fields.post(source, html_body(markup))
-    post.status = publication_status(fields)
     if not post.title and post.body.blocks and _HEADLINE.match(markup):
         _take_headline(post, markup)
     post.date = post.date or date_in_path(source)
@@ -76,7 +79,7 @@ def _without_templating(text: str) -> str:
             return f"<pre>{html.escape(' '.join(found['code'].split()))}</pre>"
         if found["quote"] and has_quote_pairs:
             return "\n\n</blockquote>\n\n" if found["quote"][0] in "e/" else "\n\n<blockquote>\n\n"
-        return found["literal"] or ""
+        return found["literal"] or found["wrapped"] or found["marked"] or ""
 
     return _TEMPLATING.sub(replace, text)
 

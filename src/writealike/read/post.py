@@ -57,6 +57,8 @@ class Post:
     authors: tuple[str, ...] = ()
     status: Status = Status.PUBLISHED
     verbatim: bool = False
+    is_from_list: bool | None = None
+    """For mail. Where some came from a mailing list, the rest is taken for personal."""
 
 
 class UnreadableError(Exception):

@@ -28,6 +28,7 @@ _OPENINGS = {
     }.items()
 }
 _FRONT_MATTER = re.compile(r"\s*(?:---|\+\+\+)[ \t]*[\r\n]\s*[\w-]+ ?[:=]")
+_BARE_STATUS = re.compile(r"(?i)title:.*\n(?:[\w-]+:.*\n)*(?:status|draft|published):")
 _FRAGMENT = re.compile(r"\s*<(?:p|h[1-6]|div|article|section)[\s>]", re.IGNORECASE)
 _PRIVATE_KEY = re.compile(r"^-----BEGIN [A-Z ]*PRIVATE KEY", re.MULTILINE)
 
@@ -63,6 +64,8 @@ def _by_opening(file: File, named: str | None, options: ReadOptions) -> str:
         return "front matter and html" if named == "html" else "markdown"
     if named != "text":
         return named
+    if _BARE_STATUS.match(opening):
+        return "markdown"
     if _PRIVATE_KEY.search(opening):
         raise NotWritingError("credentials")
     if _FRAGMENT.match(opening):

@@ -81,7 +81,7 @@ def _find_records(document: Any, text_names: tuple[str, ...]) -> list[Any]:
         return _find_records(collections[0], text_names)
     if "blocks" in document or fields.text(text_names):
         return [document]
-    inner = (value for name, value in fields.values.items() if not re.search("comment|message|repl", name))
+    inner = (value for name, value in fields.values.items() if not re.search("comment|message|repl|responses", name))
     records = [each for value in inner for each in _find_records(value, text_names) if isinstance(each, dict)]
     return [each for each in records if Fields(each).text(text_names)] or records[:1] or [document]
 

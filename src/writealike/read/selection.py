@@ -1,11 +1,12 @@
 """Which posts are wanted: by default, only what the author has published for everyone."""
 
+import datetime
 from collections import Counter
 
 from writealike.errors import ReadError
 from writealike.read.dates import is_day_first, parse_date
 from writealike.read.options import ReadOptions
-from writealike.read.post import Post, Status
+from writealike.read.post import Post, Status, strictest
 from writealike.read.reading import LeftOut, Reading, counted, list_names
 from writealike.read.spacing import bare_words
 
@@ -22,19 +23,24 @@ def select(posts: list[Post], options: ReadOptions, reading: Reading) -> list[Po
 
     day_first = is_day_first(post.date for post in posts if post.date)
     author = _match_author(options.author, posts) if options.author and posts else None
+    tomorrow = (datetime.date.today() + datetime.timedelta(1)).isoformat()  # It may be that already for the author.
+    has_newsletters = any(post.is_from_list for post in posts)
     wanted, date_faults = [], []
     for post in posts:
-        if post.status not in taken:
-            flag = "--include-paid" if post.status is Status.PAID else "--include-private"
-            has_flag = post.status is Status.PAID or post.status in _UNPUBLISHED
-            reading.left_out.append(left_out(post, post.status, flag if has_flag else None))
-            continue
         spelling, post.date = post.date, None
         try:
             post.date = parse_date(spelling, day_first) if spelling and spelling.strip() else None
         except ValueError as error:
-            date_faults.append(f'"{spelling}" in {post.source} {error}')
-        if reason := _reason_against(post, options, author):
+            date_faults += [f'"{spelling}" in {post.source} {error}'] * (post.status in taken)
+        if post.status is Status.PUBLISHED and (post.date or "") > tomorrow:
+            post.status = Status.SCHEDULED
+        if has_newsletters and post.is_from_list is False:
+            post.status = strictest([post.status, Status.DIRECT])
+        if post.status not in taken:
+            flag = "--include-paid" if post.status is Status.PAID else "--include-private"
+            has_flag = post.status is Status.PAID or post.status in _UNPUBLISHED
+            reading.left_out.append(left_out(post, post.status, flag if has_flag else None))
+        elif reason := _reason_against(post, options, author):
             reading.left_out.append(left_out(post, reason))
         else:
             wanted.append(post)

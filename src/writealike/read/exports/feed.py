@@ -1,5 +1,6 @@
 """RSS and Atom, which is also what Blogger exports."""
 
+import re
 from collections.abc import Iterator
 
 from writealike.read.bodies import any_body, unescape
@@ -9,6 +10,11 @@ from writealike.read.post import Body, Post, Status
 from writealike.read.spacing import one_line
 from writealike.read.xml import Element, children, markup_of, text_of
 
+# What blog engines add below a post or an excerpt.
+_TRAILER = re.compile(
+    r"<p>The post <a [^\n]{1,600}? appeared first on [^\n]{1,400}?</p>"
+    r"|<a [^<>]*>(?:Continue reading|Read more)\b[^\n]{0,400}?</a>| ?\[(?:…|&#8230;|&hellip;)\](?=\s*(?:</p>|$))"
+)
 _DATES = ("pubDate", "published", "dc:date", "issued", "updated", "atom:updated", "modified")
 
 
@@ -30,7 +36,7 @@ def read_feed(root: Element, source: str) -> Iterator[Post]:
 
 
 def _body(content: Element) -> Body:
-    markup = markup_of(content)
+    markup = _TRAILER.sub("", markup_of(content))
     return html_body(markup) if "html" in content.get("type", "") and "<p" in markup else any_body(markup)
 
 
@@ -56,7 +62,7 @@ def _status(entry: Element, parts: dict[str, Element]) -> Status:
     terms = (category.get("term", "") for category in entry.iterchildren("{*}category"))
     kind = next((term.partition("kind#")[2] for term in terms if "kind#" in term), None)
     kind = kind or text_of(parts.get("blogger:type")).lower() or "post"
-    if kind == "comment" or "thr:in-reply-to" in parts:
+    if kind == "comment" or "thr:in-reply-to" in parts or "#comment-" in text_of(parts.get("link")):
         return Status.REPLY
     if kind != "post":
         return Status.NOT_A_POST

@@ -16,7 +16,6 @@ from writealike.read.plain import plain_blocks
 from writealike.read.post import Body, Post, Status
 
 _FROM_LINE = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n", re.MULTILINE)
-_LIST_HEADER = re.compile(rb"^List-(?:Id|Unsubscribe):", re.MULTILINE | re.IGNORECASE)
 _REPLY = re.compile(r"\s*(?:re|aw|sv)\s*:", re.IGNORECASE)
 _FORWARD = re.compile(r"\s*(?:fwd?|wg|tr)\s*:", re.IGNORECASE)
 _PREAMBLE = re.compile(
@@ -35,13 +34,11 @@ _PREAMBLE_BLOCKS, _FOOTER_BLOCKS, _LONGEST_WRAPPING = 4, 8, 400
 
 
 def read_mbox(data: bytes, source: str) -> Iterator[Post | Page]:
-    """Where some messages came from a mailing list, the others are taken for personal mail."""
-    has_lists = bool(_LIST_HEADER.search(data))
     for raw in filter(bytes.strip, _FROM_LINE.split(data)):
-        yield read_message(re.sub(rb"(?m)^>(>*From )", rb"\1", raw), source, among_lists=has_lists)
+        yield read_message(re.sub(rb"(?m)^>(>*From )", rb"\1", raw), source)
 
 
-def read_message(data: bytes, source: str, among_lists: bool = False) -> Post | Page:
+def read_message(data: bytes, source: str) -> Post | Page:
     message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
     part = message.get_body(("html", "plain"))
     text = "" if part is None else _text(part)
@@ -63,7 +60,8 @@ def read_message(data: bytes, source: str, among_lists: bool = False) -> Post | 
     name, address = parseaddr(str(message["From"] or ""))
     post.title, post.date = subject or post.title, str(message["Date"] or "")
     post.authors = tuple(filter(None, [name or address]))
-    post.status = _status(message, subject, among_lists)
+    post.status = _status(message, subject)
+    post.is_from_list = "List-Id" in message or "List-Unsubscribe" in message
     return post
 
 
@@ -78,15 +76,14 @@ def _text(part: MIMEPart) -> str:
     return decode(data, charset if encodings.search_function(charset) else None) if isinstance(data, bytes) else ""
 
 
-def _status(message: EmailMessage, subject: str, among_lists: bool) -> Status:
+def _status(message: EmailMessage, subject: str) -> Status:
     if "In-Reply-To" in message or _REPLY.match(subject):
         return Status.REPLY
     if _FORWARD.match(subject):
         return Status.REPOST
     if "X-Unsent" in message or re.search(r"\bDrafts?\b", str(message["X-Gmail-Labels"] or "")):
         return Status.DRAFT
-    is_from_list = "List-Id" in message or "List-Unsubscribe" in message
-    return Status.DIRECT if among_lists and not is_from_list else Status.PUBLISHED
+    return Status.PUBLISHED
 
 
 def _cut_wrapping(body: Body) -> None:

@@ -17,6 +17,7 @@ Tweet = dict[str, Any]
 
 # Whom a reply goes to, and the links that stand for pictures and quoted tweets, were not typed as prose.
 _ADDRESSEES = re.compile(r"\A(?:@\w+\s+)+")
+_RETWEETED = re.compile(r"\b[RM]T @.*", re.DOTALL)
 _SHORT_LINK = re.compile(r"https?://t\.co/\w+")
 
 
@@ -64,8 +65,8 @@ def _opening(text: str) -> str:
 
 def _post(tweet: Tweet, source: str, long_texts: dict[str, str]) -> Post:
     text = unescape(tweet.get("full_text") or tweet.get("text") or "")
-    is_retweet = text.startswith("RT @") or "retweeted_status" in tweet
-    text = long_texts.get(_opening(text), text)
+    is_retweet = _RETWEETED.match(text) or "retweeted_status" in tweet
+    text = _RETWEETED.sub("", long_texts.get(_opening(text), text))
     if tweet.get("in_reply_to_status_id_str"):
         text = _ADDRESSEES.sub("", text)
     paragraphs = map(tidy, re.split(r"\n\s*\n", _SHORT_LINK.sub("", text)))

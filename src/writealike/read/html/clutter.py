@@ -56,7 +56,7 @@ _ROLES = {
 # Words of a class or id, in order of precedence. A hyphen stands for any gap between two words.
 _NAMES = {
     COMMENTS: """comments? commentlist commentbox comentarios? commentaires? kommentare? disqus respond
-        replies responses webmentions? pingbacks? trackbacks? discussion""",
+        replies responses webmentions? pingbacks? trackbacks? discussion reblogs?""",
     HIDDEN: """sr-only screen-reader visually-?hidden offscreen preheader headerlink hash-link page-?num
         editsection""",
     FOOTNOTE: "footnotes? endnotes? noteref fnref fnanchor sidenote marginnote margin-toggle footnote-?ref",

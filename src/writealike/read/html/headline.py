@@ -1,5 +1,6 @@
 """Which of a page's texts are its title and subtitle."""
 
+import re
 from collections.abc import Container
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from writealike.read.html.main_text import prose_length
 from writealike.read.html.metadata import TITLE_SEPARATOR, Metadata
 from writealike.read.spacing import bare_words
 
+_POST_TITLE = re.compile("(?:entry|post)-title")
 _LONGEST_TITLE = 250
 # The rank of a heading that agrees with a declared title, and is no link.
 _SURE = 5
@@ -37,6 +39,8 @@ class Headlines:
                 continue
             words = bare_words(passage.text)
             is_part = is_heading and any(words in title and len(words) * 2 > len(title) for title in declared)
+            is_named = is_heading and _POST_TITLE.search(passage.region.attributes.get("class") or "")
+            is_part = is_part or bool(is_named and any(words in title for title in declared))
             agrees = words in names or is_part
             if (agrees or (is_top and passage.text not in template.texts)) and words != site and not passage.clutter:
                 # The site's name and a list of recent posts agree with the title too, but they are links.

@@ -45,7 +45,7 @@ _CUT_INLINE = {clutter.HIDDEN, clutter.FOOTNOTE, clutter.CONTROL}
 _NOTE_MARK = re.compile(r"\s*(?:[\[(]?(?:\d{1,3}|[*†‡]+)[\])]?|\[\w+\]|[#¶§↩🔗]\ufe0e?)\s*")
 _NESTING_TAG = re.compile("<(/?)(?:div|blockquote|section|article|ul|ol|table|DIV)")
 _VERSE_CLASS = re.compile("verse|poem|poetry|stanza")
-_QUOTE_CLASS = re.compile("blockquot|pull-?quote|epigraph|gmail_quote")
+_QUOTE_CLASS = re.compile(r"blockquot|pull-?quote|epigraph|gmail_quote|(?<!\S)quote(?!\S)")
 _INDENT = re.compile(r"(?:margin|padding)-left: ?[3-9]\d(?:px|pt)")
 _LONGEST_BOLD_HEADING = 100
 _LONGEST_DATA_CELL = 400
@@ -245,7 +245,7 @@ def _is_bold(pieces: list[tuple[str, _Style]]) -> bool:
 
 def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
     raw = "".join([text for text, _ in pieces])
-    text = tidy(raw.replace("\n", " ").strip())
+    text = tidy(raw.replace("\n", " ").strip().replace(". []", "."))  # the brackets of a footnote's mark
     if not any(map(str.isalnum, text)):
         return None
     first = pieces[0][1]

@@ -1,0 +1,62 @@
+"""However a post is marked as unpublished or as someone else's, it is not learned."""
+
+import json
+
+import pytest
+
+from writealike.read import ReadOptions, read
+
+PUBLIC = {"public.txt": "Public words."}
+MAIL = "From: Dana <d@example.com>\nSubject: {0}\n{1}\n{0} words.\n"
+FEED = "<rss><channel><item><title>T</title><link>https://example.com/a{}</link><description>{}</description></item></channel></rss>"
+
+
+def learned(reading):
+    return " ".join(text for article in reading.articles for _, text in article.parts())
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"2099-01-01-soon.md": "Secret words."},
+        {"a.md": "---\ntitle: a: b\ndraft: true # not yet\n---\nSecret words."},
+        {"a.md": "---\nstatus: in progress\n---\nSecret words."},
+        {"a.md": "---\nstatus: [draft]\n---\nSecret words."},
+        {"a.md": '{\n "title": "T",\n "draft": true\n}\n\nSecret words.'},
+        {"a.md": "title: T\npublished: false\n---\nSecret words."},
+        {"a.md": "Open words. %%Secret words.%% More."},
+        {"a.txt": "Title: T\nStatus: draft\n\nSecret words."},
+        {"a.csv": "text,status\nSecret words.,not published\n"},
+        {"a.csv": "text,date\nSecret words.,2099-01-01\n"},
+        {"a.eml": MAIL.format("Open", "List-Id: <news.example.com>\n"), "b.eml": MAIL.format("Secret", "")},
+        {"a.xml": FEED.format("#comment-1", "Secret words.")},
+        {"a.json": json.dumps({"data": {"post": {"body": "Open words."}, "responses": [{"body": "Secret words."}]}})},
+        {"a.json": json.dumps([{"id_str": "1", "full_text": "So true RT @bob: Secret words."}])},
+    ],
+)
+def test_it_is_left_out(save, files):
+    text = learned(read(save(PUBLIC | files)))
+    assert "Public" in text and "Secret" not in text
+
+
+def test_a_glob_does_not_take_drafts(save):
+    assert learned(read(save(PUBLIC | {"_drafts/2024/a.txt": "Secret."}).glob("**/*.txt"))) == "Public words."
+
+
+def test_lines_do_not_take_drafts_or_front_matter(save):
+    folder = save({"a.md": "---\ndraft: true\n---\nSecret.", "b.md": "---\ntitle: T\n---\nOne.\nTwo."})
+    assert learned(read(folder, ReadOptions(lines=True))) == "One. Two."
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.md", "So :quote[ring *the* bell]{#id} and ==go==, a == b.\n\n[TOC]", "So ring the bell and go, a == b."),
+        ("a.xml", FEED.format("", "<![CDATA[<p>We went.</p><p>The post <a href=x>T</a> appeared first on B.</p>]]>"),
+         "T We went."),
+        ("a.html", "<title>Shed Life: The shed</title><h1>Shed Life</h1><h3 class=post-title>The shed</h3><p>It fell.",
+         "The shed It fell."),
+    ],
+)  # fmt: skip
+def test_a_tools_markup_is_not_the_authors_text(read_file, name, content, expected):
+    assert learned(read_file(name, content)) == expected
