@@ -95,3 +95,19 @@ def test_of_two_writers_at_once_neither_loses_their_work(sample, tmp_path):
     [rescued] = tmp_path.glob("me-*.voice")
     assert rescued.name in str(error.value)
     assert [len(writealike.load(file).articles) for file in (path, rescued)] == [5, 4]
+
+
+def test_posts_are_told_apart_by_their_files(tmp_path):
+    def write(name, date, text):
+        (tmp_path / name).write_text(f"---\ntitle: Weeknotes\ndate: {date}\n---\n{text}")
+        return tmp_path / name
+
+    voice = writealike.learn(write("a.md", "2023-01-01", "I planted beans."))
+    assert voice.add(write("b.md", "2023-01-01", "My boat sank.")).added == 1
+    assert voice.add(write("b.md", "2023-02-01", "It was raised.")).replaced == 1
+    assert [article.blocks[0].text for article in voice.articles] == ["I planted beans.", "It was raised."]
+
+
+def test_an_excerpt_does_not_replace_the_whole_post(sample):
+    excerpt = replace(sample.articles[0], source="feed.xml", blocks=sample.articles[0].blocks[:1])
+    assert writealike.learn(sample.articles).add(excerpt).unchanged == 1

@@ -169,3 +169,11 @@ def test_a_markdown_draft_is_kept_to_the_letter(sample_file, tmp_path):
     written = run("write", sample_file, "--continue", "draft.md", "--words", 200, "--seed", 0).stdout
     assert re.match(re.escape(draft) + r"[ ,].+\n\n\[a\]: https://example.com\n\n\S", written)
     assert len(written.split()) > 180
+
+
+def test_add_says_when_a_learned_post_is_no_longer_public(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.md").write_text(f"---\ntitle: Post {name}\n---\nWords of {name}.")
+    run("learn", ".", "-o", "me.voice")
+    (tmp_path / "a.md").write_text("---\ntitle: Post a\ndraft: true\n---\nWords of a.")
+    assert "writealike remove me.voice --title 'Post a'" in run("add", "me.voice", ".").stderr

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from writealike.archive import Archive
 from writealike.article import Article
@@ -18,6 +18,8 @@ from writealike.store import Contents
 from writealike.text.corpus import Corpus
 from writealike.text.splicing import concatenate, take_articles
 from writealike.write.outline import headline_key
+
+_POST_SUFFIXES = (".md", ".markdown", ".mdx", ".html", ".htm", ".txt", ".docx", ".eml")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +38,7 @@ def add(contents: Contents, articles: Sequence[Article]) -> tuple[Contents, Chan
     old, new = contents.archive, contents.archive.of(articles)
     same = _same_posts(old, new)
     count = len(old.articles)
-    edits = {at: number for at, number in same.items() if old.articles[at].id != articles[number].id}
+    edits = {at: number for at, number in same.items() if _is_edit(old.articles[at], articles[number])}
     fresh = sorted(set(range(len(articles))) - set(same.values()))
     change = Change(added=len(fresh), replaced=len(edits), unchanged=len(same) - len(edits))
     if not (fresh or edits):
@@ -91,7 +93,7 @@ def _titled(archive: Archive, title: str) -> list[int]:
 
 
 def _from_source(archive: Archive, source: Material, options: ReadOptions) -> list[int]:
-    """By content. Where the file is gone or reads otherwise now, by the path that it was learned from."""
+    """By content, and by the path that they were learned from, since a file may be gone or read otherwise now."""
     path = PurePath(source) if isinstance(source, str | os.PathLike) else None
     named = []
     if path and path.name not in ("", "-"):
@@ -106,31 +108,30 @@ def _from_source(archive: Archive, source: Material, options: ReadOptions) -> li
         raise
     ids = {article.id for article in articles}
     copies = [at for at, article in enumerate(archive.articles) if article.id in ids]
-    if found := [*copies, *_same_posts(archive, archive.of(articles))] or named:
+    if found := [*copies, *_same_posts(archive, archive.of(articles)), *named]:
         return found
     raise OptionError(f"Nothing in {path or 'these articles'} is in the voice. Read it with the flags that learned it.")
-
-
-_IDENTITIES: tuple[Callable[[Article], Hashable], ...] = (
-    lambda article: article.id,
-    lambda article: article.title and article.date and (article.title, article.date, article.source),
-    lambda article: article.title and article.date and (article.title, article.date),
-)
 
 
 def _same_posts(old: Archive, new: Archive) -> dict[int, int]:
     """For each old article that is among the new ones, edited or not, which one it is."""
     same: dict[int, int] = {}
     waiting = dict(enumerate(new.articles))
-    for identity in _IDENTITIES:
+
+    def match(identity: Callable[[Article], Hashable], differ: Callable[[Article, Article], bool]) -> None:
         unmatched: dict[Hashable, deque[int]] = defaultdict(deque)
         for at, article in enumerate(old.articles):
             if at not in same and (key := identity(article)):
                 unmatched[key].append(at)
         for number, article in list(waiting.items()):
-            if twins := unmatched.get(identity(article)):
+            if (twins := unmatched.get(identity(article))) and not differ(old.articles[twins[0]], article):
                 same[twins.popleft()] = number
                 del waiting[number]
+
+    shared = {source for side in (old, new) for source, n in Counter(a.source for a in side.articles).items() if n > 1}
+    match(lambda article: article.id, lambda one, other: False)
+    match(lambda a: a.title and a.source and a.source not in shared and (a.title, a.source), lambda one, other: False)
+    match(lambda a: a.title and a.date and (a.title, a.date), lambda *pair: _are_neighbours(*pair, shared))
     for at, number in versions(old.corpus, new.corpus) if waiting else ():
         if at not in same and number in waiting and not _are_two_issues(old.articles[at], waiting[number]):
             same[at] = number
@@ -138,6 +139,23 @@ def _same_posts(old: Archive, new: Archive) -> dict[int, int]:
     return same
 
 
+def _are_neighbours(one: Article, other: Article, shared: Collection[str | None]) -> bool:
+    """Two files in one folder that each hold one post, and that are both still there, are two posts."""
+    if not (one.source and other.source) or one.source in shared or other.source in shared:
+        return False
+    first, second = Path(one.source), Path(other.source)
+    return first != second and first.parent == second.parent and first.suffix in _POST_SUFFIXES and first.exists()
+
+
 def _are_two_issues(one: Article, other: Article) -> bool:
     """Two issues of a newsletter can share most of their words, but not their date."""
     return bool(one.date and other.date and one.date != other.date)
+
+
+def _is_edit(old: Article, new: Article) -> bool:
+    """A feed's excerpt of a post is none."""
+    if old.id == new.id:
+        return False
+    old_text, new_text = (headline_key(" ".join(block.text for block in a.blocks)) for a in (old, new))
+    is_excerpt = old.source != new.source and 2 * len(new_text) < len(old_text) and new_text[:80] in old_text[:200]
+    return not is_excerpt

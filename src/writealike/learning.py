@@ -12,7 +12,7 @@ from writealike.engines.count_engine import PROSE
 from writealike.errors import ReadError
 from writealike.read import Reading, ReadOptions, Source, read, tidy
 from writealike.text.corpus import Splitting
-from writealike.text.languages import guess_language
+from writealike.text.languages import guess_language, lacks_spaces
 
 Material = Source | Article | Reading | Iterable[Source | Article]
 
@@ -59,11 +59,13 @@ def _tidied(article: Article) -> Article:
 def new_archive(
     articles: Sequence[Article], order: int, ngram_order: int, fold: bool, pretokenized: bool, language: str | None
 ) -> Archive:
-    if language is None:
-        blocks = [block for article in articles for block in article.blocks]
-        language = guess_language(
-            " ".join(block.text[:300] for block in blocks[:: len(blocks) // _LANGUAGE_SAMPLE + 1])
+    blocks = [block for article in articles for block in article.blocks]
+    sample = " ".join(block.text[:300] for block in blocks[:: len(blocks) // _LANGUAGE_SAMPLE + 1])
+    if lacks_spaces(sample):
+        raise ReadError(
+            "This text has no spaces between its words, so copies could not be told. Split it into words first."
         )
+    language = language or guess_language(sample)
     archive = Archive(lambda: articles, Settings(order, ngram_order, Splitting(language, fold, pretokenized)))
     check_has_prose(archive)
     return archive

@@ -67,7 +67,7 @@ class Voice(Imitator):
 
     def score(self, sources: Material, *, engine: str | None = None, **reading: Any) -> Score:
         """How well an engine predicts the text of paths or Articles."""
-        articles, _ = gather(sources, self._reading(reading))
+        articles, _ = gather(sources, replace(self._reading(reading), include_private=True))
         if not any(char.isalnum() for article in articles for _, text in article.parts() for char in text):
             raise ReadError("There are no words to score. Give a source that holds some text.")
         return self._engine(engine or self.default_engine("ngram")).score(articles)

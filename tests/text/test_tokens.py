@@ -49,6 +49,8 @@ def test_sentences_join_to_the_same_text(text):
         ["It was the last year--i.e., from May.", " Then it was not."],
         ["Er kam am 3. Mai, und das ist z. B. nicht gut.", " Die Katze schläft."],
         ["Он не знал, что это так.", " И я не знал!"],
+        ["It was the '90s.", " We were young.", " The boys' hats fell."],
+        ["Llegó a las 3 p. m. con la niña.", " Y se fue."],
         ["यह ठीक है।", " वह घर गया।"],
     ],
 )

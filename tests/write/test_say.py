@@ -132,3 +132,25 @@ def test_bad_options_are_refused(sample, options):
 def test_french_spacing_is_the_authors_own(engine):
     voice = voice_of("Il a dit\xa0: «\xa0non\xa0» hier\u202f!")
     assert "Il a dit\xa0: «\xa0non\xa0» hier\u202f!" in draws(voice, 10, engine=engine)
+
+
+@pytest.mark.parametrize("gap", [": ", "\n"])
+def test_other_ways_of_naming_speakers(gap):
+    voice = voice_of(f"ANNA{gap}We will go home now.", f"OLD BEN{gap}We will stay here now.")
+    assert set(draws(voice, 20)) == {"We will go home now.", "We will stay here now."}
+    assert all(
+        b.text.startswith((f"ANNA{gap}We", f"OLD BEN{gap}We")) for b in voice.write(max_copy="off", seed=0).blocks
+    )
+
+
+def test_an_author_who_smiles_is_let_to():
+    assert set(draws(voice_of("love my cat :)", "hate my job :("), 20)) == {"love my cat :)", "hate my job :("}
+
+
+def test_no_space_follows_a_typed_opening_mark(sample):
+    assert sample.say(start="He said (", seed=0)[0][9] != " "
+
+
+def test_text_without_spaces_is_refused_since_the_guard_could_not_see_copies():
+    with pytest.raises(writealike.ReadError, match="no spaces"):
+        writealike.learn_text("今天天气很好我们一起去公园散步。公园里有很多人在跑步和下棋。")

@@ -1,3 +1,5 @@
+import shlex
+
 import click
 
 import writealike
@@ -15,12 +17,19 @@ from writealike.read import ReadOptions
 def add(voice_path: str, sources: tuple[str, ...], reading: ReadOptions) -> None:
     """Learn more articles. Edited ones replace their old versions."""
     voice = writealike.load(voice_path)
-    change = voice.add(read_sources(sources, for_voice(reading, voice)))
+    found = read_sources(sources, for_voice(reading, voice))
+    change = voice.add(found)
     if change.added or change.replaced:
         voice.save(voice_path)
     note(
         f"Added {counted(change.added, 'article')}, replaced {change.replaced:,} that were edited, and had "
         f"{change.unchanged:,} already. The voice has {len(voice.articles):,}."
     )
+    # They may have been learned on purpose, and removing one can cost a tuned engine, so the user decides.
+    unpublished = {(each.source, each.sample) for each in found.left_out if each.kind == "post" and each.flag}
+    for article in voice.articles:
+        if article.title and (article.source, article.title) in unpublished:
+            command = shlex.join(["writealike", "remove", voice_path, "--title", article.title])
+            note(f"The voice still holds a post that is not public now. To forget it: {command}")
     if (change.added or change.replaced) and (tuned := voice.default_engine("")):
         note(f"The {tuned} engine learns the new text when you run `writealike tune` again.")

@@ -21,7 +21,10 @@ _OUR_PAGE = b'<meta name="generator" content="writealike">'
 
 
 def choose_format(form: str | None, output: str | None) -> str:
-    return form or _BY_SUFFIX.get(Path(output or "").suffix.lower(), "markdown")
+    suffix = Path(output or "").suffix.lower()
+    if suffix in (".doc", ".docx", ".epub", ".odt", ".pdf", ".rtf"):
+        raise click.UsageError(f"writealike cannot make a {suffix} file. Write .html or .md, and convert that.")
+    return form or _BY_SUFFIX.get(suffix, "markdown")
 
 
 class Layout:

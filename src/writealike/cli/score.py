@@ -1,4 +1,4 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import click
 
@@ -19,7 +19,7 @@ from writealike.read import ReadOptions
 def score(voice_path: str, sources: tuple[str, ...], engine: str | None, as_json: bool, reading: ReadOptions) -> None:
     """Measure how well an engine predicts a text."""
     voice = writealike.load(voice_path)
-    result = voice.score(read_sources(sources, for_voice(reading, voice)), engine=engine)
+    result = voice.score(read_sources(sources, replace(for_voice(reading, voice), include_private=True)), engine=engine)
     note(f"engine {result.engine}, {result.tokens:,} tokens")
     if as_json:
         print_json(asdict(result))

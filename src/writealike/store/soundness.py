@@ -73,6 +73,7 @@ _RULES: dict[str, tuple[str, int, Callable[[Array, Size], bool]]] = {
     "corpus.part_roles": ("u1", 1, _is_roles),
     "corpus.article_starts": ("i8", 1, lambda array, size: _rises(array, 0, size("corpus.part_roles"))),
     "habits.stops": ("?", 0, lambda array, size: True),
+    "habits.smileys": ("?", 0, lambda array, size: True),
     "habits.capitals": ("?", 0, lambda array, size: True),
     "habits.sentence_tokens": ("f8", 0, lambda array, size: bool(0 < array <= size("corpus.tokens"))),
     "habits.post_sentences": (

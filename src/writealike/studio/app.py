@@ -164,6 +164,9 @@ def _explain(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": error.detail}, error.status_code)
     if isinstance(error, RequestValidationError):
         problem = error.errors()[0]
-        place = next((part for part in problem["loc"][1:] if isinstance(part, str)), "The body must be a JSON object")
+        place = next(
+            (part for part in problem["loc"][1:] if isinstance(part, str)),
+            "Send a JSON object, with Content-Type: application/json",
+        )
         return Response(json.dumps({"error": f"{place}: {problem['msg']}."}), 422, media_type="application/json")
     return Response(json.dumps({"error": str(error)}), 400, media_type="application/json")

@@ -30,7 +30,7 @@ class Controlled(Drawn):
     top_p: float | None = None
     min_p: float | None = None
     backoff: float | None = None
-    ban: Texts | None = None
+    ban: Texts | Text | None = None
     max_copy: int | Literal["off"] | None = None
 
 
@@ -46,7 +46,7 @@ class Say(Controlled):
 class Write(Controlled):
     title: Text | None = None
     about: Text | None = None
-    heading: Texts | None = None
+    heading: Texts | Text | None = None
     words: int | None = Field(None, ge=1, le=MOST_WORDS)
     stream: bool = False
 

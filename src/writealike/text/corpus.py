@@ -143,7 +143,7 @@ def _sentences_by_part(article: Article, splitting: Splitting) -> Iterator[tuple
         sentences = splitting.sentences(text)
         if splitting.fold:
             sentences = [" " + sentence for sentence in sentences]
-        elif text[0] != "\n":
+        elif not text[0].isspace():
             sentences[0] = " " + sentences[0]
         if sentences:
             yield role, ["".join(sentences)] if role in ("title", "heading") else sentences

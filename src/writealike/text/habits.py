@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,10 @@ from writealike.text.tokens import END, START
 
 # An author who does a thing this often is taken to mean it always; the rest is scraps around code and tables.
 _USUALLY = 0.7
+_OFTEN = 0.03
 _LONGEST_POST = 80
+
+SMILEY = re.compile(r"(?<!\S)[:;=][-']?[()]+(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Habits:
     sentence_tokens: float
     post_sentences: NDArray[np.int64]
     """For an archive of short posts, how many of them have each number of sentences. Otherwise empty."""
+    smileys: bool = False
+    """Sentences often end in :) or the like, which is then no stray bracket."""
 
     @classmethod
     def of(cls, corpus: Corpus) -> Habits:
@@ -38,6 +44,7 @@ class Habits:
             capitals=_usually(corpus, tokens[starts + 1], lambda token: not opens_in_lower_case(token)),
             sentence_tokens=len(tokens) / len(starts) - 2,
             post_sentences=_post_sentences(corpus),
+            smileys=_share(corpus, tokens[ends - 1], lambda token: bool(SMILEY.fullmatch(token))) >= _OFTEN,
         )
 
     @classmethod
@@ -49,6 +56,7 @@ class Habits:
             capitals=all(author.capitals for author in authors),
             sentence_tokens=max(author.sentence_tokens for author in authors),
             post_sentences=min(shapes, key=len),
+            smileys=any(author.smileys for author in authors),
         )
 
 
@@ -57,9 +65,13 @@ def opens_in_lower_case(text: str) -> bool:
 
 
 def _usually(corpus: Corpus, tokens: Ids, holds: Callable[[str], bool]) -> bool:
+    return _share(corpus, tokens, holds) >= _USUALLY
+
+
+def _share(corpus: Corpus, tokens: Ids, holds: Callable[[str], bool]) -> float:
     distinct, counts = np.unique(tokens, return_counts=True)
     verdicts: Sequence[bool] = [holds(token) for token in corpus.vocabulary[distinct]]
-    return bool(counts[verdicts].sum() >= _USUALLY * len(tokens))
+    return float(counts[verdicts].sum() / len(tokens))
 
 
 def _post_sentences(corpus: Corpus) -> NDArray[np.int64]:

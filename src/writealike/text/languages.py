@@ -1,5 +1,6 @@
 """A guess at the language, which only picks the abbreviations and ordinals that do not end a sentence."""
 
+import re
 from collections import Counter
 
 # Frequent words of the languages that sentencex has rules for. Any other language is split as English is.
@@ -19,6 +20,12 @@ _TELLTALES = {
     "ru": "и в не на что я с он как это",
     "sk": "sa je na že v sú ako aj ale som",
 }
+
+
+def lacks_spaces(sample: str) -> bool:
+    """Whether most of a text is long unbroken runs of Chinese, Japanese, Thai, Lao, Burmese or Khmer."""
+    runs = re.findall(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u9fff\uff01-\uff5e]{12,}", sample)
+    return 2 * sum(map(len, runs)) > len(sample)
 
 
 def guess_language(sample: str) -> str:

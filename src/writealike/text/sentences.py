@@ -12,7 +12,13 @@ STOPS = frozenset(".!?…‽؟۔।॥։።။។。！？")
 _CLOSERS = "\"'”’“‘»«›‹)]} \xa0\u202f"
 _DOTTED_ORDINALS = frozenset({"da", "de", "fi", "pl", "sk"})
 _ORDINAL = re.compile(r"(?<!\S)\d\d?\.$")
+ELIDED_START = (
+    r"(?i:\d\d|(?:[tsn]|em|tis|tw(?:as|ere|ill|ould|ixt|een)|till?|cause|bout|gainst|mongst|ll|re|ve|[md])\b)"
+)
+_ELISION = re.compile(rf"'(?<!\S')(?={ELIDED_START})")
+_GOES_ON = re.compile(r"\s[a-hj-zа-я]\. [a-zа-я]")  # as after "p. m."
 _LABEL = re.compile(r"(?:\S+ ){0,3}\S+(?=\n)")
+_LABEL_IN_LINE = re.compile(r"[A-Z][A-Z.'’-]+(?: [A-Z.'’-]+){0,3}:(?= )")
 
 
 class Ending(Enum):
@@ -32,16 +38,18 @@ def ending_of(text: str) -> Ending:
 
 def split_sentences(text: str, language: str = "en") -> list[str]:
     """Sentences that join back to `text`: each after the first keeps the white space before it."""
+    # sentencex would take the apostrophe of '90s or 'tis for a quotation that swallows the sentences after it.
+    masked = _ELISION.sub("a", text) if "'" in text else text
     sentences = []
     start = read = 0
     while read < len(text):
         window_end = read + _WINDOW
-        for segment in sentencex.segment(language, text[read:window_end])[:-1]:
+        for segment in sentencex.segment(language, masked[read:window_end])[:-1]:
             end = read + len(segment.rstrip())
             read += len(segment)
             # sentencex also cuts inside words, as in "i.e.,", where we do not.
             is_ordinal = language in _DOTTED_ORDINALS and _ORDINAL.search(text, max(0, end - 4), end)
-            if start < end and text[end].isspace() and not is_ordinal:
+            if start < end and text[end].isspace() and not is_ordinal and not _GOES_ON.match(text, max(0, end - 3)):
                 sentences.append(text[start:end])
                 start = end
         # The last segment may have been cut short by the window, so it is read again unless it is huge itself.
@@ -52,8 +60,8 @@ def split_sentences(text: str, language: str = "en") -> list[str]:
 
 
 def split_label(text: str) -> tuple[str, str]:
-    """A speech's opening line that names the speaker, or "", and the rest with its line break."""
-    label = match[0] if "\n" in text and (match := _LABEL.match(text)) else ""
-    if label.endswith(":") or (label.isupper() and label.endswith(".")):
+    """The speaker's name that opens a speech, or "", and the rest with the white space before it."""
+    label = match[0] if (match := _LABEL_IN_LINE.match(text) or ("\n" in text and _LABEL.match(text))) else ""
+    if label.endswith(":") or (label.isupper() and (label[-1] == "." or label[-1].isalpha()) and len(label) > 1):
         return label, text[len(label) :]
     return "", text

@@ -2,6 +2,8 @@
 
 import re
 
+from writealike.text.sentences import ELIDED_START
+
 _MARK = re.compile(r"""[()\[\]{}"“”„«»‹›'‘’‚](?:(?<!['’])|(?<![^\W_].)|(?![^\W_]))""")
 
 # What closes each opening mark, in any language's custom.
@@ -12,13 +14,16 @@ _CLOSERS = {
 _ALWAYS_OPEN = "([{„‚"
 _OPEN_WHEN_SPACED = '"“«‹'  # as French and tokenized text have them
 _BEFORE_OPENING = "([{\"'“‘„«—–-/:"
+_JUST_OPENED = re.compile(r"""(?:[(\[{“‘„]|(?<!\S)["'])$""")
 
 # An apostrophe that stands for missing letters, or follows a plural, is no quotation mark.
-_ELIDED_START = re.compile(
-    r"(?:\d\d|(?:[tsn]|em|tis|tw(?:as|ere|ill|ould|ixt|een)|till?|cause|bout|gainst|mongst|ll|re|ve|[md])\b)",
-    re.IGNORECASE,
-)
+_ELIDED_START = re.compile(ELIDED_START)
 _ELIDED_END = re.compile(r"(?:[sxz]|in|\b(?:[a-z]|th|ha|ol|an|po|tho|thro))$", re.IGNORECASE)
+
+
+def attached(typed: str, text: str) -> str:
+    """`text` as it goes on from typed words: with no space after a mark that has just opened."""
+    return text.lstrip() if _JUST_OPENED.search(typed[-2:]) else text
 
 
 def is_closed(text: str) -> bool:

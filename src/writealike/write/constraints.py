@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from writealike.errors import CannotWriteError, OptionError
+from writealike.text.words import fold_word
 from writealike.write.guard import is_exempt
+from writealike.write.safety import is_safe
 
 MOST_WORDS_IN_A_SENTENCE = 500
 _WORD_JOINERS = "'’-"
@@ -28,6 +30,10 @@ class Constraints:
                 raise OptionError(f"--{name.replace('_', '-')} must be 1 or more.")
         if self.min_words and self.min_words > MOST_WORDS_IN_A_SENTENCE:
             raise OptionError(f"--min-words can be at most {MOST_WORDS_IN_A_SENTENCE}. For longer text, use write.")
+        if self.end and not fold_word(self.end.split()[0]):
+            raise OptionError('--end must open with a word, as in --end "or not?".')
+        if not is_safe(f"{self.include} | {self.end}"):
+            raise OptionError("A link, e-mail address, phone number or @handle is never written. Ask for other words.")
         if self.min_words or self.max_words or self.max_chars:
             self._check_room()
 

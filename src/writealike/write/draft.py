@@ -12,7 +12,7 @@ import numpy as np
 from writealike.article import Article, Block
 from writealike.text.sentences import Ending, ending_of, split_sentences
 from writealike.text.words import NOT_A_WORD, Hashes, hash_words
-from writealike.write.brackets import is_closed
+from writealike.write.brackets import attached, is_closed
 from writealike.write.guard import is_exempt
 from writealike.write.outline import HEADING_NUMBER, Slot, headline_key
 from writealike.write.rules import Rule, Rules
@@ -114,6 +114,7 @@ class Draft:
 
     def add(self, passage: Passage, sentence: str) -> bool:
         """Appends a sentence unless it breaks a rule. One that lacks a full stop should be its passage's last."""
+        sentence = attached(passage.typed, sentence)
         if passage.slot.role == "heading":
             # Whatever number the engine gave it, a heading carries that of its place, or none.
             number = sum(earlier.slot.numbered for earlier in self.passages[: passage.at + 1])
@@ -163,7 +164,7 @@ class Draft:
         if not passage.text:
             text = text.lstrip()
         elif passage.text == passage.slot.given:
-            text = "\n" + text.lstrip()
+            text = ("\n" if passage.slot.line_width else " ") + text.lstrip()
         elif not passage.typed and not text[0].isspace():
             text = " " + text
         if passage.slot.line_width and passage.slot.role not in HEADLINES:

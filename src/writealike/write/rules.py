@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterable
 from enum import Enum
 
 from writealike.errors import CannotWriteError, OptionError
-from writealike.text.habits import Habits, opens_in_lower_case
+from writealike.text.habits import SMILEY, Habits, opens_in_lower_case
 from writealike.text.sentences import Ending, ending_of
 from writealike.text.words import count_words, fold_word, hash_words
-from writealike.write.brackets import awaited_marks, is_closed
+from writealike.write.brackets import attached, awaited_marks, is_closed
 from writealike.write.constraints import Constraints
 from writealike.write.guard import CopyGuard
 from writealike.write.safety import is_safe
@@ -29,7 +29,7 @@ class Rule(Enum):
         "Add more text, ask for less, raise --temperature, or learn with a lower --order"
     )
     UNSAFE = "held a link, e-mail address, phone number or @handle. Add more text that has none"
-    UNCLOSED = "left a quotation mark or bracket open. Add more text, or close the one in --start"
+    UNCLOSED = "left a quotation mark or bracket open. Add more text"
     UNFINISHED = "did not make a whole sentence. Add more text, or bring --temperature nearer to 1"
     LOOP = "went round in a loop. Raise --temperature, or loosen --top-k, --top-p or --min-p"
     BANNED = "held a banned phrase. Drop a --ban"
@@ -74,7 +74,8 @@ class Rules:
         ):
             return Rule.UNFINISHED
         if _WORTH_A_LOOK.search(whole):
-            if not is_closed(text if typed and awaited_marks(typed) is None else whole):
+            marked = text if typed and awaited_marks(typed) is None else whole
+            if not is_closed(SMILEY.sub("", marked) if self.habits.smileys else marked):
                 return Rule.UNCLOSED
             if not is_safe(whole if is_safe(typed) else text):
                 return Rule.UNSAFE
@@ -87,6 +88,7 @@ class Rules:
 
         A pen that has put whole batches through the guard passes `copy_checked`.
         """
+        text = attached(typed, text) if typed else text
         line = (typed + text).strip().replace("\n", " ")
         fault = Rule.REPEAT if line in self.said else self.unmet(line) or self.fault(text, self.endings, typed)
         if not (fault or copy_checked) and self.copies_alone(text, typed):

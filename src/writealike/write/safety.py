@@ -12,7 +12,10 @@ _ADDRESS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _DIGITS = re.compile(r"\d(?:[ \xa0\n().\-‐‑–/]{0,3}\d){6,}|\b\d{3}-(?:\d{3}|[A-Z]{3,})-?[A-Z]{3,}")
-_NOT_A_PHONE = re.compile(r"[12]\d{3}(?:[-–/][12]\d{3}|-[01]\d-[0-3]\d)")  # a span of years, or a date
+_NOT_A_PHONE = re.compile(
+    r"[12]\d{3}(?:[-–/][12]\d{3}|-[01]\d-[0-3]\d)|[0-3]?\d[./][0-3]?\d[./](?:19|20)\d\d"  # years, and dates
+    r"|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]\d00[ .]000"  # round millions
+)
 
 
 def is_safe(text: str) -> bool:

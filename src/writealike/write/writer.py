@@ -13,7 +13,8 @@ from writealike.archive import Archive
 from writealike.article import Article
 from writealike.engines.count_engine import CountEngine
 from writealike.engines.protocol import Engine
-from writealike.errors import OptionError
+from writealike.errors import CannotWriteError, OptionError
+from writealike.text.words import hash_words
 from writealike.write.commission import Commission
 from writealike.write.composer import compose
 from writealike.write.constraints import Constraints
@@ -90,6 +91,9 @@ class Writer:
         on_progress: Callable[[Article], None] | None = None,
         **controls: Unpack[Controls],
     ) -> Article:
+        subject = hash_words(commission.about)
+        if len(subject) and isinstance(engine, CountEngine) and not np.isin(subject, engine.corpus.hashes).any():
+            raise CannotWriteError(f"The {engine.name} engine knows no word of --about. Choose words from the archive.")
         job = self._job(engine, Constraints(), **controls)
         return compose(job.pen, self.outliner, job.rules, job.rng, commission, on_progress)
 

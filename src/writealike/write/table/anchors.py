@@ -69,7 +69,7 @@ def _forms(engine: CountEngine, token: str, flag: str, opens: bool, closes: bool
             id_ for id_, spelling in spellings.items() if _EDGES.sub("", spelling) == _EDGES.sub("", typed)
         ]
     if not forms:
-        word = _EDGES.sub("", token) or bare(token)
+        word = bare(token).rstrip(".") or bare(token)
         raise CannotWriteError(
             f'The {engine.name} engine never saw "{word}" in the author\'s own prose, so it cannot meet '
             f"{flag}. Choose a word from the archive."
