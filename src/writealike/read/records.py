@@ -92,7 +92,7 @@ def _read_records(records: list[Any], source: str, options: ReadOptions) -> Iter
     present = set(map(plain_name, names))
     text_names = [name for name in _text_names(options) if name in present]
     if not (text_names or "blocks" in names) and names:
-        shown = ", ".join(tidy(name)[:30] for name in list(names)[:_MOST_NAMES_SHOWN] if name)
+        shown = ", ".join(tidy(name).replace("\n", " ")[:30] for name in list(names)[:_MOST_NAMES_SHOWN] if name)
         if present & {"email", "emailaddress", "password"} or "@" in shown:
             raise NotWritingError(PRIVATE_DATA)
         fault = f'it has no column "{options.column}"' if options.column else "no column is named like text"
