@@ -1,5 +1,6 @@
 import os
 import random
+from pathlib import Path
 
 import pytest
 from archives import voice_of
@@ -30,6 +31,17 @@ def test_whatever_can_be_learned_can_be_opened_again(tmp_path_factory, text, opt
     voice.save(path)
     assert writealike.load(path).articles == voice.articles
     assert writealike.load(path).say(max_copy="off", seed=0) == voice.say(max_copy="off", seed=0)
+
+
+@pytest.mark.parametrize("path", sorted(Path(__file__).with_name("voices").glob("*.voice")), ids=lambda path: path.stem)
+def test_a_voice_of_each_released_format_opens_whole(path):
+    voice = writealike.load(path)
+    facts = voice.info()
+    assert (facts["articles"], facts["words"], facts["order"], facts["ngram_order"]) == (2, 28, 1, 3)
+    assert (voice.articles[0].title, voice.articles[0].date) == ("On sheds", "2024-03-01")
+    # This fails if tables are now built differently, and the number of the derived ones was not raised.
+    anew = writealike.learn(voice.articles, order=1, ngram_order=3)
+    assert voice.say(5, seed=0) == anew.say(5, seed=0)
 
 
 def test_a_loaded_voice_can_be_saved_over_itself(sample_file, tmp_path):

@@ -124,7 +124,7 @@ class Writer:
         from writealike.write.neural.pen import NeuralPen
 
         assert isinstance(engine, NeuralEngine)
-        return _Job(NeuralPen(engine, rules, sampling, rng), rules, rng)
+        return _Job(NeuralPen(engine, rules, sampling, rng, self._archive.articles), rules, rng)
 
     def _guard(self, max_copy: int | Literal["off"]) -> CopyGuard | None:
         if max_copy == "off":
