@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -202,13 +202,17 @@ class Draft:
 
 
 def _wrapped(text: str, column: int, width: int) -> str:
-    """Breaks the lines of verse that would run past `width`, when `text` starts at `column`."""
-    pieces = re.split(r"(?=[ \n])", text)
-    for at, piece in enumerate(pieces):
-        if piece.startswith(" ") and column + len(piece) > width:
-            pieces[at] = piece = "\n" + piece[1:]
-        column = len(piece) - 1 if piece.startswith("\n") else column + len(piece)
-    return "".join(pieces)
+    """Verse that starts at `column`, with lines that would run past `width` broken into even ones."""
+    first, *later = text.split("\n")
+    if column and first.startswith(" ") and column + len(first) > width:
+        first, later = "", [first.lstrip(), *later]
+    return "\n".join(_evenly(line, width) for line in (first, *later))
+
+
+def _evenly(line: str, width: int) -> str:
+    words, lines = line.split(" "), math.ceil(len(line) / width)
+    cuts = [round(len(words) * at / lines) for at in range(lines + 1)] if 1 < lines <= len(words) else [0, len(words)]
+    return "\n".join(" ".join(words[first:end]) for first, end in pairwise(cuts))
 
 
 def _hashes(passages: list[Passage]) -> Hashes:
