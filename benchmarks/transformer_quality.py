@@ -90,11 +90,11 @@ class Judges:
         return f"{np.mean(hits):.0%} of {len(hits)}"
 
     def _bits_per_byte(self, articles):
-        """Of each article's first 512 tokens of prose."""
+        """Of each article's first 256 tokens of prose."""
         tokenizer, model = self.reader
         nats = size = 0
         for article in articles:
-            tokens = tokenizer("\n".join(prose(article.blocks)), truncation=True, max_length=512).input_ids
+            tokens = tokenizer("\n".join(prose(article.blocks)), truncation=True, max_length=256).input_ids
             batch = torch.tensor([[tokenizer.bos_token_id, *tokens]])
             nats += model(batch, labels=batch).loss.item() * len(tokens)
             size += len(tokenizer.decode(tokens).encode())

@@ -28,7 +28,7 @@ from writealike.engines.training.team import Team
 from writealike.engines.transformer.network import AdaptedModel
 from writealike.engines.transformer.prepared import base_of
 
-ARTICLES = 10
+ARTICLES = 6
 GENERATE = """
 import sys, torch, transformers
 model = transformers.AutoModelForCausalLM.from_pretrained(sys.argv[1], dtype=getattr(torch, sys.argv[3]))
@@ -81,14 +81,14 @@ def save_q8_0(base, path):
 def llama_tokens_a_second(llama_bench, base, tokens):
     with tempfile.TemporaryDirectory() as folder:
         save_q8_0(base, path := Path(folder) / "base.gguf")
-        results = json.loads(run(llama_bench, "-m", path, "-p", 0, "-n", tokens, "-r", 2, "-fa", "0,1", "-o", "json"))
+        results = json.loads(run(llama_bench, "-m", path, "-p", 0, "-n", tokens, "-r", 1, "-fa", "0,1", "-o", "json"))
     return max(max(result["samples_ts"]) for result in results)
 
 
 @torch.no_grad()
 def bits_per_byte_in_8_and_32_bits(engine, tuned, articles):
     """On the articles that fit in one window, so that both see the same context."""
-    articles = [article for article in articles if len(spell(engine.codec, article)) <= engine.window][:8]
+    articles = [article for article in articles if len(spell(engine.codec, article)) <= engine.window][:4]
     network = AdaptedModel(base_of(tuned), Team())
     network.load_adapter(tuned.arrays)
     model, nats = network.model.float().eval(), 0.0

@@ -33,6 +33,7 @@ class TransformerEngine(NeuralEngine):
         options.log_severity_level = 4  # errors come back as exceptions, and the library never prints
         # The graph is built from fused operators, so looking for more would only slow the start.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.add_session_config_entry("session.prepack.enable_parallel", "1")
         self._session = onnxruntime.InferenceSession(folder / MODEL, options, ["CPUExecutionProvider"])
 
     def lanes(self, count: int) -> TransformerLanes:

@@ -87,7 +87,9 @@ class Body:
             return 4.0
         if ending not in (Ending.STOP, wanted) and self.draft.rules.habits.stops:
             return 0.0  # if the engine stops here all the same, the sentence is refused
-        urge = 8 * (passage.words + new + _SHORTEST_SENTENCE - words) / (max(words, 0) + 20)
+        # To go on is to write another whole sentence, so the time to stop comes a little ahead of the plan.
+        ahead = min(self.draft.rules.habits.sentence_tokens * 0.7, words / 3)
+        urge = 10 * (passage.words + new + ahead - words) / (max(words, 0) + 20)
         if ending is not Ending.STOP:
             return min(urge, GENTLY + new / _RAMBLING)
         leaves_a_question_open = is_last and sentence.endswith("?")

@@ -9,13 +9,14 @@ from writealike.text.words import fold_word
 
 _RUN = 4  # words
 _SHORT = 4  # letters; a word with fewer is mostly grammar
+_STEM = 6  # letters; words that agree this far count as one
 _REMEMBERED = 30_000  # characters
 _FEWEST_WORDS = 200  # a short text may repeat as much as one of this length
 # What it costs, in logits, to complete a run of 2, 3, 4... words that the text has already.
 _PENALTIES = (0.3, 1.0, 2.0, 4.0, 8.0)
 _PENALTIES_WHEN_SPENT = (0.3, 1.5, 8.0, 12.0, 16.0)
-# And to use a word again, for each time that it stands in the same sentence, or more than once nearby.
-_SAME_SENTENCE, _NEARBY = 0.9, 0.5
+# And to use a word again, right after itself, for each use in the sentence, and for each but one nearby.
+_NEXT_DOOR, _SAME_SENTENCE, _NEARBY = 3.0, 0.9, 0.5
 
 _fold_word = functools.lru_cache(4096)(fold_word)  # a sentence is folded again at every token
 
@@ -79,8 +80,9 @@ def _for_a_word(words: list[str], nearby: str) -> float:
     """Even where no phrase repeats, a small model harps on its key words."""
     if not words or len(words[-1]) < _SHORT:
         return 0.0
-    in_sentence = sum(word.startswith(words[-1]) for word in words[:-1])
-    return _SAME_SENTENCE * in_sentence + _NEARBY * max(0, nearby.count(f" {words[-1]}") - 1)
+    stem = words[-1][:_STEM]
+    uses = [word.startswith(stem) for word in words[:-1]]
+    return _NEXT_DOOR * any(uses[-1:]) + _SAME_SENTENCE * sum(uses) + _NEARBY * max(0, nearby.count(f" {stem}") - 1)
 
 
 def _fold(text: str) -> list[str]:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from writealike.article import Article
 from writealike.engines.neural import Mark, NeuralEngine
 from writealike.errors import CannotWriteError
-from writealike.text.sentences import split_label
+from writealike.text.sentences import Ending, ending_of, split_label
 from writealike.write.draft import Draft, Passage
 from writealike.write.neural.batch import Batch, Job
 from writealike.write.neural.body import ATTEMPTS, ATTEMPTS_WHEN_NEEDED, GENTLY, Body
@@ -31,8 +32,15 @@ _CHARACTERS_A_WORD = 5.5
 class NeuralPen:
     attempts = 3
 
-    def __init__(self, engine: NeuralEngine, rules: Rules, sampling: Sampling, rng: np.random.Generator) -> None:
-        self._engine, self._rules = engine, rules
+    def __init__(
+        self,
+        engine: NeuralEngine,
+        rules: Rules,
+        sampling: Sampling,
+        rng: np.random.Generator,
+        articles: Sequence[Article],
+    ) -> None:
+        self._engine, self._rules, self._rng, self._articles = engine, rules, rng, articles
         self._writer = SentenceWriter(engine, rules, Sampler(sampling.over(DEFAULTS[engine.name]), rng))
         self._repetition = engine.manner.repetition
         self._batch = Batch(engine, _LANES_FOR_SECTIONS)
@@ -82,8 +90,9 @@ class NeuralPen:
             lines.append(self._rules.say(text if typed else split_label(text)[1], typed))
             return bool(lines[-1])
 
-        # Under a title that names it, the phrase has a sentence that is about it.
-        page = Page.under(self._engine, [("title", wanted.include)] if wanted.include else [])
+        # With no title, an engine that learned titled posts falls back on its base's voice.
+        title = wanted.include or self._articles[int(self._rng.integers(len(self._articles)))].title
+        page = Page.under(self._engine, [("title", title)] if title else [])
         page.open("paragraph", typed)
         rooms = {
             Rule.UNFINISHED: math.inf,
@@ -109,13 +118,17 @@ class NeuralPen:
         page.open("contents" if role == "heading" and self._engine.codec.lists_contents else role)
         # Headings count toward the length of the body, which may be very short.
         longest = usual + (min(usual + 4, draft.target / 20) if role == "heading" else usual + 12)
-        # A title should have one of the subject's longer words, unless that keeps failing.
         key_words = sorted(filter(self._can_write, draft.subject.split()), key=len)[-2:] if role == "title" else []
         refused: list[list[int]] = []
 
         def admit(text: str) -> bool:
             strays = key_words and not any(word.casefold() in text.casefold() for word in key_words if len(word) > 3)
-            return not (strays and len(refused) < ATTEMPTS_WHEN_NEEDED // 2) and draft.add(passage, text)
+            trails_off = (
+                role == "subtitle" and passage.slot.ending is Ending.STOP and ending_of(text) is not Ending.STOP
+            )
+            # These two are matters of taste, not rules, so they give way when they keep failing.
+            is_choosy = len(refused) < ATTEMPTS_WHEN_NEEDED // 2
+            return not (is_choosy and (strays or trails_off)) and draft.add(passage, text)
 
         def urge_to_stop(text: str) -> float:
             return min(max(0, passage.words + len(text.split()) - usual) / 2, GENTLY + len(refused) / 2)

@@ -23,7 +23,8 @@ from writealike.write.safety import is_safe
 
 # Doubled spaces, control characters, and the remains of a character whose bytes were left incomplete.
 _UNTIDY = re.compile(r"\s\s|[\x00-\x09\x0b-\x1f\x7f]|\ufffd[^\ufffd]")
-_LETTER = re.compile(r"[^\W\d_]")
+_LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]", re.DOTALL)  # "1." and "A." are no sentences
+_BAD_OPENING = re.compile(r"\s*(?:[.,;:!?)\]/|]|['’](?:s|t|d|m|ll|re|ve)$)")
 _OUT_OF_THE_QUESTION = 12  # logits below the likeliest token
 _NEARBY = 100  # tokens
 _WORDS_TO_WIND_UP, _TOKENS_TO_WIND_UP = 3, 12
@@ -80,7 +81,7 @@ class SentenceWriter:
                 return Sentence(text, tokens, ends_block=True)
             overdue = max(words - due, len(tokens) + _TOKENS_TO_WIND_UP - page.longest_sentence)
             may_end = (
-                ending_of(text) is Ending.STOP and _LETTER.search(whole := brief.typed + text) and is_closed(whole)
+                ending_of(text) is Ending.STOP and _LETTERS.search(whole := brief.typed + text) and is_closed(whole)
             )
             if may_end and overdue > 0:
                 return Sentence(text, tokens)
@@ -114,7 +115,7 @@ class SentenceWriter:
             return True
         if brief.typed:
             return not (last_character.isalnum() and longer[0].isalnum())  # it would alter the user's last word
-        if longer.lstrip()[:1] in tuple(".,;:!?)"):
+        if _BAD_OPENING.match(longer):
             return False
         if self._rules.habits.capitals and page.role in ("paragraph", "quote") and opens_in_lower_case(longer):
             return False
@@ -123,7 +124,7 @@ class SentenceWriter:
 
 def _fault(text: str, brief: Brief) -> Rule | None:
     """What only a neural engine does wrong. The rules for every engine are behind `brief.admit`."""
-    if _UNTIDY.search(text + " ") or not _LETTER.search(brief.typed + text):
+    if _UNTIDY.search(text + " ") or not _LETTERS.search(brief.typed + text):
         return Rule.UNFINISHED
     if loops(text) or not brief.echoes.can_afford(text):
         return Rule.LOOP
