@@ -23,7 +23,6 @@ from safetensors.torch import load_file
 import writealike
 from writealike import store, tuning
 from writealike.engines.neural import spell
-from writealike.engines.protocol import size_in_bytes
 from writealike.engines.training.team import Team
 from writealike.engines.transformer.network import AdaptedModel
 from writealike.engines.transformer.prepared import base_of
@@ -87,16 +86,16 @@ def llama_tokens_a_second(llama_bench, base, tokens):
 
 @torch.no_grad()
 def bits_per_byte_in_8_and_32_bits(engine, tuned, articles):
-    """On the articles that fit in one window, so that both see the same context."""
-    articles = [article for article in articles if len(spell(engine.codec, article)) <= engine.window][:4]
+    """On as much of four articles as fits in one window, so that both see the same context."""
+    texts = [spell(engine.codec, article)[: engine.window] for article in articles[-4:]]
     network = AdaptedModel(base_of(tuned), Team())
     network.load_adapter(tuned.arrays)
-    model, nats = network.model.float().eval(), 0.0
+    model = network.model.float().eval()
     model.set_attn_implementation("sdpa")
-    for article in articles:
-        tokens = torch.tensor([spell(engine.codec, article)])
-        nats += model(tokens, labels=tokens).loss.item() * (tokens.numel() - 1)
-    return engine.score(articles).bits_per_byte, nats / math.log(2) / size_in_bytes(articles)
+    in_32 = sum(model(row := torch.tensor([text]), labels=row).loss.item() * (len(text) - 1) for text in texts)
+    in_8 = sum(engine.surprisal(text).sum() for text in texts)
+    size = sum(len(engine.codec.decode("paragraph", text[1:]).encode()) for text in texts)
+    return in_8 / math.log(2) / size, in_32 / math.log(2) / size
 
 
 def main():
