@@ -26,7 +26,7 @@ def run(*arguments, **environment):
 
 def test_the_default_base_is_tuned_and_writes(voice_file, sample, tmp_path, pytestconfig):
     hub = {"HF_HUB_CACHE": str(pytestconfig.cache.mkdir("hub"))}
-    tuned = run("tune", voice_file, "--minutes", 0.5, "--plot", tmp_path / "loss.png", **hub)
+    tuned = run("tune", voice_file, "--epochs", 0.15, "--plot", tmp_path / "loss.png", **hub)
     if "could not be downloaded" in tuned.stderr:
         pytest.skip("huggingface.co cannot be reached")
     assert (tuned.returncode, tuned.stdout) == (0, ""), tuned.stderr
@@ -34,11 +34,11 @@ def test_the_default_base_is_tuned_and_writes(voice_file, sample, tmp_path, pyte
     assert (tmp_path / "loss.png").read_bytes().startswith(b"\x89PNG")
 
     written = run(
-        "write", voice_file, "--title=On slugs", "--words=200", "--format=json", "--seed=0", HF_HUB_OFFLINE="1"
+        "write", voice_file, "--title=Growing tomatoes", "--words=200", "--format=json", "--seed=0", HF_HUB_OFFLINE="1"
     )
     article = writealike.Article.from_dict(json.loads(written.stdout))
     assert Checker(sample.articles).in_article(article, 200) == []
-    assert "slug" in " ".join(block.text for block in article.blocks).lower()
+    assert "tomato" in " ".join(block.text for block in article.blocks).lower()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
