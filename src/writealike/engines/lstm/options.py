@@ -44,10 +44,10 @@ class LstmOptions(TuneOptions):
     max_gradient_norm: float = 0.3
     frozen_share: float = 1 / 16
     """The share of the budget in which only the embedding of a base learns."""
-    rates_by_depth: tuple[float, float, float, float] = (1 / 6, 1 / 3, 1, 1 / 2)
-    """Each layer's share of the peak rate, and then the embedding's. From scratch, all learn alike."""
+    rates_by_depth: tuple[float, float, float, float] = (2 / 3, 4 / 3, 4, 2)
+    """Each layer's multiple of the learning rate, and then the embedding's. From scratch, all learn alike."""
     find_lr: bool = False
-    """Take the peak rate from the rate finder."""
+    """Take the learning rate from the rate finder."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -60,7 +60,7 @@ class LstmOptions(TuneOptions):
         self._check("sizes", int, 1, 10_000, count=2)
         self._check("dropouts", float, 0, 1, count=5)
         self._check("betas", float, 0, 1, count=2)
-        self._check("rates_by_depth", float, 0, math.inf, count=4)
+        self._check("rates_by_depth", float, 1e-6, math.inf, count=4)
         if max(self.scaled_dropouts) >= 1:
             raise OptionError("dropout_multiplier would drop everything. Give a smaller one.")
         if self.find_lr and self.learning_rate:

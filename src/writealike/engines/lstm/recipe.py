@@ -68,7 +68,8 @@ def tune_model(
     if options.find_lr:
         on_progress(Progress("finding the learning rate"))
         curve = find_rate(course, course.stages[-1], options.seed, Deadline(_SHARE_TO_FIND_RATE * options.seconds))
-        course = replace(course, stages=_stages(network, start, options, curve.suggestion))
+        rate = curve.suggestion / max(_multiples(start, options))  # the suggestion is for the fastest group
+        course = replace(course, stages=_stages(network, start, options, rate))
     report = replace(train(course, options, deadline, on_progress), rate_curve=curve)
     settings = {"base": start.base, "digest": start.digest, "epochs": start.epochs + report.after.epochs}
     return network.model().to_tuned(settings), report
@@ -91,15 +92,18 @@ def _sizes(start: Start, workload: Workload) -> Sizes:
     return start.model.sizes
 
 
+def _multiples(start: Start, options: LstmOptions) -> Sequence[float]:
+    """Of the rate, by depth. A base's lower layers hold what is most general, so they change least."""
+    return options.rates_by_depth if start.is_pretrained else (1, 1, 1, 1)
+
+
 def _stages(network: Network, start: Start, options: LstmOptions, rate: float) -> list[Stage]:
-    def adam(groups: Sequence[Sequence[Tensor]], shares: Sequence[float]) -> torch.optim.Adam:
-        rated = [{"params": group, "lr": rate * share} for group, share in zip(groups, shares, strict=True)]
+    def adam(groups: Sequence[Sequence[Tensor]], multiples: Sequence[float]) -> torch.optim.Adam:
+        rated = [{"params": group, "lr": rate * times} for group, times in zip(groups, multiples, strict=True)]
         return torch.optim.Adam(rated, betas=options.betas, weight_decay=options.weight_decay, fused=True)
 
     groups = network.parameters_by_depth
-    # A base's lower layers hold what is most general, so they change least.
-    shares = options.rates_by_depth if start.is_pretrained else [1.0] * len(groups)
-    every_layer = adam(groups, shares)
+    every_layer = adam(groups, _multiples(start, options))
     stages = [
         Stage("tuning every layer", every_layer, triangle(peak_at=0.1, floor=1 / 20)),
         # Reached only if that stage stops early, with its rate still high and the gain of lowering it still to come.
