@@ -44,7 +44,7 @@ _USERS_RULES = frozenset({Rule.BANNED, Rule.MAX_CHARS, Rule.MAX_WORDS, Rule.MIN_
 
 # One quick scan for any character that the slower checks care about. Most sentences have none.
 _WORTH_A_LOOK = re.compile(
-    r"""[()\[\]{}"“”„«»‹›‘‚@＠/0-9'’.:](?:(?<!['’.:])|(?<=[.:])\w|(?<=['’])(?:(?<!\w.)|(?!\w)))"""
+    r"""[()\[\]{}"“”„«»‹›‘‚@＠/0-9'’.:](?:(?<!['’.:])|(?<=[.:])\w|(?<=www\.)|(?<=['’])(?:(?<!\w.)|(?!\w)))"""
 )
 _ANY_ENDING = frozenset(Ending)
 _STOP = frozenset({Ending.STOP})
