@@ -46,7 +46,8 @@ def test_open_quotes_and_brackets_are_caught(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Ask @pat.", "(@pat)", "pat@example.com", "See https://x", "Not the www.", "See example.com.", "Try t.co/abc", "On sr.ht now",
+    ["Ask @pat.", "(@pat)", "pat@example.com", "See https://x", "Not the www.",
+     "See example.com.", "Try t.co/abc", "On sr.ht now",
      "Call (555) 010-4477.", "Call +44 20 7946 0958.", "Call 555-0100.", "01.23.45.67.89", "At 10.0.0.1 now",
      "Call 1-800-FLOWERS.", "пример.рф"],
 )  # fmt: skip
