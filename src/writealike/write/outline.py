@@ -21,7 +21,7 @@ _LONGEST_DEFAULT = 1_000
 _ENOUGH_TITLES = 8
 _SHORTEST_SECTION = 60
 HEADING_NUMBER = re.compile(r"^\s*(?:\d{1,2}|[ivxIVX]{1,4})[.)] ")
-_RECURRING_SHARE = 0.01  # in a large archive, two articles share a heading by chance
+_RECURRING_SHARE = 0.03  # in a large archive, two articles share a heading by chance
 
 
 @dataclass(frozen=True)
