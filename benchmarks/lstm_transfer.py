@@ -43,16 +43,17 @@ def main():
     tuning.add_argument("--base", required=True)
     tuning.add_argument("--save", metavar="VOICE")
     for command in (pretraining, tuning):
-        command.add_argument("--minutes", type=float, default=10)
+        command.add_argument("--minutes", type=float)
+        command.add_argument("--epochs", type=float)
     arguments = parser.parse_args()
 
     if arguments.command == "pretrain":
         voice = general_voice(arguments.archives)
         print(f"{voice.info()['words']:,} words")
-        tune(voice, base="none", minutes=arguments.minutes, min_count=5)
+        tune(voice, base="none", minutes=arguments.minutes, epochs=arguments.epochs, min_count=5)
     else:
         voice = writealike.learn(arguments.archive)
-        tune(voice, base=arguments.base, minutes=arguments.minutes)
+        tune(voice, base=arguments.base, minutes=arguments.minutes, epochs=arguments.epochs)
         split = voice.split()
         print(writealike.learn(split.train).score(split.test, engine="ngram"))
         print(voice.score(split.test, engine="lstm"))

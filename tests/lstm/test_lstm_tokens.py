@@ -50,6 +50,10 @@ def test_whatever_a_model_writes_only_grows_and_shows_no_marker(tokens):
     assert GLUE not in text
 
 
+def test_a_sign_is_dropped_where_a_word_is_due():
+    assert join("long ~-~ ~-~ ~, term".replace("~", GLUE).split()) == "long-term"
+
+
 def test_rare_words_are_unknown_and_still_decoded():
     vocabulary = choose_vocabulary([post("rates rose", "Rates fell", "rates rose")], min_count=2, most=100)
     assert vocabulary == [*RESERVED, "rates", "rose"]

@@ -65,7 +65,7 @@ DEFAULTS = {
     # Kneser-Ney as it stands is word salad, and merely cooled it strings small words together.
     "ngram": Sampling(temperature=0.8, backoff=0.1),
     "transformer": Sampling(temperature=0.9, min_p=0.03),
-    "lstm": Sampling(temperature=0.9, min_p=0.03),
+    "lstm": Sampling(temperature=0.8, min_p=0.05),
 }
 
 

@@ -49,7 +49,7 @@ def tokenize(text: str) -> list[str]:
 
 
 def join(tokens: Iterable[str]) -> str:
-    """The inverse of `tokenize`. More tokens only lengthen the text, and a marker that is misused does nothing."""
+    """The inverse of `tokenize`. More tokens only lengthen the text, and a misplaced marker or sign does nothing."""
     text: list[str] = []
     case = repeat = space = ""
     count = 0
@@ -60,6 +60,8 @@ def join(tokens: Iterable[str]) -> str:
             repeat, count = token, 0
         elif repeat and not count and token in _COUNTS:
             count = _COUNTS[token]
+        elif text and not space and GLUE in token:  # a word was due, and this would give "long--term"
+            repeat, count = "", 0
         else:
             piece = token.strip(GLUE)
             if case:
