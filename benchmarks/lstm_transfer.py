@@ -45,15 +45,17 @@ def main():
     for command in (pretraining, tuning):
         command.add_argument("--minutes", type=float)
         command.add_argument("--epochs", type=float)
+        command.add_argument("--batch-size", type=int)
     arguments = parser.parse_args()
+    options = {name: getattr(arguments, name) for name in ("minutes", "epochs", "batch_size")}
 
     if arguments.command == "pretrain":
         voice = general_voice(arguments.archives)
         print(f"{voice.info()['words']:,} words")
-        tune(voice, base="none", minutes=arguments.minutes, epochs=arguments.epochs, min_count=5)
+        tune(voice, base="none", min_count=5, **options)
     else:
         voice = writealike.learn(arguments.archive)
-        tune(voice, base=arguments.base, minutes=arguments.minutes, epochs=arguments.epochs)
+        tune(voice, base=arguments.base, **options)
         split = voice.split()
         print(writealike.learn(split.train).score(split.test, engine="ngram"))
         print(voice.score(split.test, engine="lstm"))

@@ -120,7 +120,8 @@ def test_network_and_batch_grow_with_the_archive_and_the_budget():
         return workload.sizes(), workload.batch_size(workload.sizes())
 
     assert plan(5_000, minutes=600) < plan(200_000, minutes=600) < plan(10**7, minutes=6000) == ((400, 1152), 52)
-    assert plan(10**7, epochs=0.01) < plan(10**7, epochs=0.5) < plan(10**7, epochs=10)
+    assert plan(10**7, minutes=0.001) < plan(10**7, minutes=6000)
+    assert plan(10**7, epochs=0.5)[1] < plan(10**7, epochs=10)[1]
 
 
 @pytest.mark.parametrize(

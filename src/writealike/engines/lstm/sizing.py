@@ -34,7 +34,8 @@ class Workload:
         def suits(sizes: Sizes) -> bool:
             weights = _weights(sizes, vocabulary=0)
             has_text = weights <= _MOST_WEIGHTS_A_TOKEN * self.tokens
-            return has_text and self._tokens_read(sizes) >= _FEWEST_TOKENS_A_WEIGHT * weights
+            has_time = bool(self.options.epochs) or self._tokens_read(sizes) >= _FEWEST_TOKENS_A_WEIGHT * weights
+            return has_text and has_time
 
         return max(filter(suits, _SIZES), default=_SIZES[0])
 
