@@ -62,11 +62,12 @@ class Ngrams:
             token.append((keys & ((1 << token_bits) - 1)).astype(np.int32))
             count.append(np.diff(new, append=len(places)).astype(np.int32))
             suffix.append(rank.take(places.take(new)) + np.int32(firsts[-2]))
-            children.append(np.bincount(keys >> token_bits, minlength=firsts[-1] - firsts[-2]))
+            children.append(np.bincount(keys >> token_bits, minlength=firsts[-1] - firsts[-2]).astype(np.int32))
             firsts.append(firsts[-1] + len(new))
             if length < order:
                 rank[places] = np.cumsum(is_new, dtype=np.int32) - 1
                 ends = ends[last != END]
+        del keys, places, new, rank, ends, last, is_new  # joining the levels is the peak of memory
         first_child = np.cumsum(np.concatenate([[1], *children], dtype=np.int32), dtype=np.int32)
         return cls(np.concatenate(token), np.concatenate(count), np.concatenate(suffix), first_child, np.array(firsts))
 
