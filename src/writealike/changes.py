@@ -131,7 +131,7 @@ def _same_posts(old: Archive, new: Archive) -> dict[int, int]:
     shared = {source for side in (old, new) for source, n in Counter(a.source for a in side.articles).items() if n > 1}
     match(lambda article: article.id, lambda one, other: False)
     match(lambda a: a.title and a.source and a.source not in shared and (a.title, a.source), lambda one, other: False)
-    match(lambda a: a.title and a.date and (a.title, a.date), lambda *pair: _are_neighbours(*pair, shared))
+    match(lambda a: a.title and a.date and (a.title, a.date), lambda one, other: _are_neighbours(one, other, shared))
     for at, number in versions(old.corpus, new.corpus) if waiting else ():
         if at not in same and number in waiting and not _are_two_issues(old.articles[at], waiting[number]):
             same[at] = number

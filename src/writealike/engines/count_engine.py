@@ -83,8 +83,8 @@ class CountEngine(ABC):
 
     def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
         state = self.prose.ngrams.state_of(self.encode(words, at_start or not words.strip()))
-        tokens, probabilities = self.prose.probabilities(state)
-        probabilities = np.bincount(self._shown_as.take(tokens), probabilities)
+        spellings, chances = self.prose.probabilities(state)
+        probabilities = np.bincount(self._shown_as.take(spellings), chances)
         tokens = np.flatnonzero(probabilities)
         if top and top < len(tokens):
             tokens = tokens[probabilities[tokens] >= np.partition(probabilities[tokens], -top)[-top]]

@@ -126,7 +126,8 @@ def _openings(articles: Sequence[Article], words: int) -> list[Article]:
 
 def _models(test: Sequence[Article]) -> list[Article]:
     """The openings of the newest articles and, while more is wanted, their later stretches."""
-    waiting, models, words = deque(reversed(test)), [], 0
+    models: list[Article] = []
+    waiting, words = deque(reversed(test)), 0
     while waiting and words < _WORDS_WRITTEN and len(models) < _MOST_ARTICLES:
         article = waiting.popleft()
         models.append(_opening(article, _LONGEST_ARTICLE))
