@@ -6,7 +6,7 @@ import writealike
 from writealike import store, tuning
 from writealike.sample import sample_paths
 
-pytest.importorskip("torch", reason="needs the extra: pip install '.[neural]'")
+torch = pytest.importorskip("torch", reason="needs the extra: pip install '.[neural]'")
 
 ENGINES = ["transformer", "lstm"]
 """Every test that takes `engine_name`, `voice` or `engine` runs on each of these."""
@@ -17,6 +17,15 @@ def cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WRITEALIKE_CACHE", str(folder := tmp_path_factory.mktemp("cache")))
         yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """Tiny models gain nothing from more, and on a busy machine the threads wait long for one another."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
 
 
 @pytest.fixture(scope="session")

@@ -102,6 +102,15 @@ def test_a_model_that_knows_the_posts_by_heart_does_not_copy(sample, engine_name
         assert Checker(posts).in_article(voice.write(seed=seed, **options), 80) == []
 
 
+def test_markup_is_not_written_even_where_the_archive_shows_some(sample, engine_name, quick_options):
+    texts = [block.text for article in sample.articles for block in article.blocks if block.kind == "paragraph"]
+    voice = writealike.learn([post(*(text.replace(" the ", " <br> * the ") for text in texts))])
+    voice.tune(engine_name, **quick_options[engine_name] | {"learning_rate": 1e-2})
+    written = " ".join(block.text for block in voice.write(words=300, seed=0).blocks)
+    assert "<br" not in written
+    assert "*" not in written
+
+
 def test_a_play_keeps_its_speakers_and_line_breaks(sample, engine_name, quick_options):
     lines = [block.text.replace(", ", ",\n") for article in sample.articles for block in article.blocks]
     speeches = [f"{('ANN', 'First Citizen')[n % 2]}:\n{line}" for n, line in enumerate(lines) if line.endswith(".")]

@@ -23,8 +23,10 @@ from writealike.write.safety import is_safe
 
 # Doubled spaces, control characters, and the remains of a character whose bytes were left incomplete.
 _UNTIDY = re.compile(r"\s\s|[\x00-\x09\x0b-\x1f\x7f]|\ufffd[^\ufffd]")
+# One "<" or "*" in an archive is enough to let the base fall back into the HTML and Markdown that it knows.
+_MARKUP = re.compile(r"[*`\\|]|<[\w/!]|&#?\w+;|\]\(|\[[\d^]|(?<!\S)[#>]+\s")
 _LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]", re.DOTALL)  # "1." and "A." are no sentences
-_BAD_OPENING = re.compile(r"\s*(?:[.,;:!?)\]/|]|['’](?:s|t|d|m|ll|re|ve)$)")
+_BAD_OPENING = re.compile(r"\s*(?:[-•.,;:!?)\]/]|['’](?:s|t|d|m|ll|re|ve)$)")
 _OUT_OF_THE_QUESTION = 12  # logits below the likeliest token
 _NEARBY = 100  # tokens
 _WORDS_TO_WIND_UP, _TOKENS_TO_WIND_UP = 3, 12
@@ -109,7 +111,7 @@ class SentenceWriter:
 
     def _is_tidy(self, last_character: str, text: str, longer: str, page: Page, brief: Brief) -> bool:
         """Whether a token may turn `text` into `longer`, where the block so far ends in `last_character`."""
-        if _UNTIDY.search((last_character or " ") + longer):
+        if _UNTIDY.search((last_character or " ") + longer) or _MARKUP.search(longer):
             return False
         if text.strip() or not longer:
             return True
@@ -124,7 +126,7 @@ class SentenceWriter:
 
 def _fault(text: str, brief: Brief) -> Rule | None:
     """What only a neural engine does wrong. The rules for every engine are behind `brief.admit`."""
-    if _UNTIDY.search(text + " ") or not _LETTERS.search(brief.typed + text):
+    if _UNTIDY.search(text + " ") or _MARKUP.search(text) or not _LETTERS.search(brief.typed + text):
         return Rule.UNFINISHED
     if loops(text) or not brief.echoes.can_afford(text):
         return Rule.LOOP
