@@ -29,6 +29,7 @@ class TransformerEngine(NeuralEngine):
         self._architecture = Architecture(**json.loads((folder / ARCHITECTURE).read_bytes()))
         self.window = self._architecture.window
         self.codec = MarkdownCodec(folder / TOKENIZER, self._architecture.start_token)
+        onnxruntime.disable_telemetry_events()  # its official builds have it on
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4  # errors come back as exceptions, and the library never prints
         # The graph is built from fused operators, so looking for more would only slow the start.
