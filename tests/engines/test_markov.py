@@ -1,6 +1,5 @@
 from collections import Counter
 
-import numpy as np
 import pytest
 from archives import draws, post, voice_of
 from hypothesis import given
@@ -8,7 +7,6 @@ from hypothesis import strategies as st
 
 import writealike
 from writealike import Article, Block
-from writealike.engines.ngrams import sort_with
 
 CAT = "the cat and the dog and the bird sat on the mat on the deck"
 lines = st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=7), min_size=1, max_size=8)
@@ -87,9 +85,3 @@ def test_the_unsmoothed_chain_reports_coverage_and_no_cost():
     score = voice_of("rates rose", "rates fell").score([post("rates wobbled")], engine="markov")
     assert (score.bits_per_byte, score.perplexity) == (None, None)
     assert (score.coverage, score.unknown_rate) == pytest.approx((2 / 3, 1 / 3))
-
-
-@pytest.mark.parametrize("shift", [0, 58])
-def test_sorting_with_values_whether_or_not_they_can_be_packed(shift):
-    keys, values = sort_with(np.array([7, 1, 4]) << shift, np.array([10, 200, 3000], np.int32))
-    assert ((keys >> shift).tolist(), values.tolist()) == ([1, 4, 7], [200, 3000, 10])

@@ -9,7 +9,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.engines.ngrams import ROOT
 from writealike.engines.tables import Smoothing, Table
 from writealike.shelf import Shelf
 from writealike.text.corpus import Corpus, Ids, Parts
@@ -36,30 +35,28 @@ class BlendedTable(Table):
     kind: type[Table]
     shares: Shares
 
-    @property
+    @cached_property
     def weights(self) -> NDArray[np.float64]:
-        return self._rows[0]
+        """The chance that each state gives to each n-gram directly. It leaves the rest to its suffix."""
+        own, present = np.zeros(len(self.ngrams.token)), np.zeros(self.ngrams.states)
+        for share, table in self._members():
+            nodes, smoothed = self._nodes_of(table), table.smoothing and table.smoothing.own(table.ngrams)
+            for band in table.ngrams.bands():
+                counts = table.ngrams.count[band.nodes]
+                totals = band.sums(counts)
+                chances = counts / totals.take(band.rows) if smoothed is None else smoothed[band.nodes]
+                own[nodes[band.nodes]] += share * chances
+                present[nodes[band.states]] += share * (totals > 0)
+        for band in self.ngrams.bands():
+            own[band.nodes] /= present[band.states].take(band.rows)
+        return own
 
     @cached_property
     def smoothing(self) -> Smoothing | None:
-        return None if self.kind is Table else Smoothing.interpolated(self.ngrams, *self._rows)
-
-    @cached_property
-    def _rows(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The chance that each state gives to each n-gram directly, and the chance that it leaves to its suffix."""
-        ngrams = self.ngrams
-        own, present = np.zeros(len(ngrams.token)), np.zeros(ngrams.states)
-        for share, table in self._members():
-            nodes, parents = self._nodes_of(table), table.ngrams.parents()
-            totals = np.bincount(parents, table.ngrams.count, table.ngrams.states)
-            own[nodes] += share * (
-                table.smoothing.own(table.ngrams) if table.smoothing else table.ngrams.count / totals[parents]
-            )
-            present[nodes[: len(totals)]] += share * (totals > 0)
-        parents = ngrams.parents()
-        own[ROOT] = 0
-        own /= present.take(parents)
-        return own, (1 - np.bincount(parents, own, ngrams.states)).clip(0)
+        if self.kind is Table:
+            return None
+        left = np.concatenate([1 - band.sums(self.weights[band.nodes]) for band in self.ngrams.bands()])
+        return Smoothing.interpolated(self.ngrams, self.weights.astype(np.float32), left.clip(0).astype(np.float32))
 
     def _members(self) -> Iterator[tuple[float, Table]]:
         for share, parts in zip(self.shares.shares, self.shares.parts(self.corpus), strict=True):
@@ -71,6 +68,6 @@ class BlendedTable(Table):
         theirs = member.ngrams
         nodes = np.arange(len(theirs.token), dtype=np.int32)
         for length in range(2, self.order + 1):
-            level = theirs.of_length(length)
-            nodes[level] = self.ngrams.children(nodes.take(theirs.parents(length)), theirs.token[level])
+            for band in theirs.bands(length):
+                nodes[band.nodes] = self.ngrams.children(nodes[band.states].take(band.rows), theirs.token[band.nodes])
         return nodes

@@ -39,46 +39,31 @@ def adjusted_counts(ngrams: Ngrams, length: int) -> Ids:
     counts = ngrams.count[nodes]
     if length == ngrams.order:
         return counts
-    predecessors = np.bincount(ngrams.suffix[ngrams.of_length(length + 1)] - nodes.start, minlength=len(counts))
-    return np.where(predecessors > 0, predecessors.astype(np.int32), counts)
+    predecessors = np.zeros(nodes.stop, np.int32)
+    np.add.at(predecessors, ngrams.suffix[ngrams.of_length(length + 1)], np.int32(1))
+    np.copyto(predecessors[nodes], counts, where=predecessors[nodes] == 0)
+    return predecessors[nodes]
 
 
 class KneserNeyTable(Table):
-    @property
-    def smoothing(self) -> Smoothing:
-        return self._estimate[0]
-
-    @property
+    @cached_property
     def discounts(self) -> list[Discounts]:
         """For each order, from unigrams up."""
-        return self._estimate[1]
+        return [Discounts.estimate(adjusted_counts(self.ngrams, length + 1)) for length in range(self.order)]
 
     @cached_property
-    def _estimate(self) -> tuple[Smoothing, list[Discounts]]:
+    def smoothing(self) -> Smoothing:
         ngrams = self.ngrams
-        probability = np.empty(len(ngrams.token), np.float32)
-        backoff = np.ones(ngrams.states, np.float32)
-        # Below the unigrams lies a uniform choice among the known tokens, less START and plus one unknown.
-        probability[ROOT] = 1 / ngrams.known.sum()
-        discounts = []
+        own, backoff = np.empty(len(ngrams.token), np.float32), np.ones(ngrams.states, np.float32)
         for length in range(1, ngrams.order + 1):
-            nodes, contexts = ngrams.of_length(length), ngrams.of_length(length - 1)
-            counts = adjusted_counts(ngrams, length)
-            discounts.append(Discounts.estimate(counts))
-            taken = np.array([0, *discounts[-1].amounts], np.float32).take(counts, mode="clip")
-            firsts = ngrams.first_child[contexts.start : contexts.stop + 1] - nodes.start
-            sizes = np.diff(firsts)
-            seen = sizes > 0
-            totals = np.add.reduceat(counts, firsts[:-1][seen], dtype=np.int32).astype(np.float32)
-            freed = np.add.reduceat(taken, firsts[:-1][seen]) / totals
-            backoff[contexts][seen] = freed
-
-            np.subtract(counts, taken, out=probability[nodes], casting="same_kind")
-            probability[nodes] /= np.repeat(totals, sizes[seen])
-            probability[nodes] += np.repeat(freed, sizes[seen]) * probability[ngrams.suffix[nodes]]
-        probability[ngrams.of_length(1)] *= ngrams.count[ngrams.of_length(1)] > 0
-        probability[ROOT] *= backoff[ROOT]
-        return Smoothing(probability, backoff), discounts
+            first, adjusted = ngrams.of_length(length).start, adjusted_counts(ngrams, length)
+            amounts = np.array([0, *Discounts.estimate(adjusted).amounts])
+            for band in ngrams.bands(length):
+                counts = adjusted[band.nodes.start - first : band.nodes.stop - first]
+                taken, totals = amounts.take(counts, mode="clip"), band.sums(counts)
+                own[band.nodes] = (counts - taken) / totals.take(band.rows)
+                np.divide(band.sums(taken), totals, out=backoff[band.states], where=totals > 0, casting="same_kind")
+        return Smoothing.interpolated(ngrams, own, backoff)
 
     @cached_property
     def unknown_probabilities(self) -> NDArray[np.float32]:

@@ -1,11 +1,11 @@
-"""Counting n-grams, for both count engines."""
+"""The n-grams of a text, for both count engines."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,32 @@ from writealike.text.tokens import END, START
 ROOT = 0
 END_NODE, START_NODE = 1 + END, 1 + START
 
-_IN_CACHE = 1 << 15  # look-ups whose working arrays fit in the processor's cache
+IN_CACHE = 1 << 15
+"""Entries whose working arrays fit in the processor's cache. Whole-table temporaries cost more than the arithmetic."""
+
+
+class Band(NamedTuple):
+    """Neighbouring rows of a table, few enough to work on in the cache."""
+
+    states: slice
+    nodes: slice
+    rows: NDArray[np.intp]
+    """For each of the nodes, which of the states is its context."""
+
+    @classmethod
+    def cover(cls, firsts: Ids, states: slice) -> Iterator[Band]:
+        """Row r is `firsts[r]:firsts[r + 1]`. One that is too long for the cache is a band of its own."""
+        start = states.start
+        while start < states.stop:
+            near = firsts[start : min(start + IN_CACHE, states.stop) + 1]
+            rows = max(1, int(near.searchsorted(near[0] + IN_CACHE, side="right")) - 1)
+            nodes = slice(int(near[0]), int(near[rows]))
+            yield cls(slice(start, start + rows), nodes, np.repeat(np.arange(rows), np.diff(near[: rows + 1])))
+            start += rows
+
+    def sums(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each state, the sum of its row's values."""
+        return np.bincount(self.rows, values, self.states.stop - self.states.start)
 
 
 @dataclass(frozen=True)
@@ -32,44 +57,6 @@ class Ngrams:
     suffix: Ids  # [nodes], the n-gram without its oldest token
     first_child: Ids  # [states + 1]
     first_of_length: NDArray[np.int64]  # [order + 2]
-
-    @classmethod
-    def of(cls, tokens: Ids, vocabulary_size: int, order: int) -> Ngrams:
-        """Counts every n-gram of up to `order` tokens that lies within one sentence."""
-        unigrams = np.bincount(tokens, minlength=vocabulary_size).astype(np.int32)
-        unigrams[START] = 0  # it is a context, and never predicted
-        root = np.zeros(1, np.int32)
-        token = [root + START, np.arange(vocabulary_size, dtype=np.int32)]
-        count, suffix = [root, unigrams], [root, np.zeros(vocabulary_size, np.int32)]
-        children = [np.array([vocabulary_size])]
-        firsts = [0, 1, 1 + vocabulary_size]
-
-        token_bits = vocabulary_size.bit_length()
-        rank = tokens.copy()  # at each position: which n-gram of the current length ends there
-        ends = np.flatnonzero(tokens != END).astype(np.int32)  # the positions from which one can grow
-        for length in range(2, order + 1):
-            keys = rank.take(ends).astype(np.int64)
-            ends += 1
-            last = tokens.take(ends)
-            keys <<= token_bits
-            keys |= last
-            keys, places = sort_with(keys, ends)
-            is_new = np.ones(len(keys), np.bool_)
-            np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
-            new = np.flatnonzero(is_new)
-            keys = keys.take(new)
-
-            token.append((keys & ((1 << token_bits) - 1)).astype(np.int32))
-            count.append(np.diff(new, append=len(places)).astype(np.int32))
-            suffix.append(rank.take(places.take(new)) + np.int32(firsts[-2]))
-            children.append(np.bincount(keys >> token_bits, minlength=firsts[-1] - firsts[-2]).astype(np.int32))
-            firsts.append(firsts[-1] + len(new))
-            if length < order:
-                rank[places] = np.cumsum(is_new, dtype=np.int32) - 1
-                ends = ends[last != END]
-        del keys, places, new, rank, ends, last, is_new  # joining the levels is the peak of memory
-        first_child = np.cumsum(np.concatenate([[1], *children], dtype=np.int32), dtype=np.int32)
-        return cls(np.concatenate(token), np.concatenate(count), np.concatenate(suffix), first_child, np.array(firsts))
 
     @property
     def order(self) -> int:
@@ -88,13 +75,17 @@ class Ngrams:
     def row(self, state: int) -> slice:
         return slice(*self.first_child[state : state + 2].tolist())
 
-    def parents(self, length: int | None = None) -> Ids:
-        """The context of each n-gram of one length, or of every node. The root is its own."""
-        if length is None:
-            return np.concatenate([np.zeros(1, np.int32), *(self.parents(n + 1) for n in range(self.order))])
-        above = self.of_length(length - 1)
-        sizes = np.diff(self.first_child[above.start : above.stop + 1])
-        return np.repeat(np.arange(above.start, above.stop, dtype=np.int32), sizes)
+    def bands(self, length: int | None = None) -> Iterator[Band]:
+        """The rows that hold the n-grams of one length, or of all. A suffix comes before all that end with it."""
+        for each in [length] if length else range(1, self.order + 1):
+            yield from Band.cover(self.first_child, self.of_length(each - 1))
+
+    def parents(self) -> Ids:
+        """The context of each node. The root is its own."""
+        parents = np.zeros(len(self.token), np.int32)
+        for band in self.bands():
+            parents[band.nodes] = band.rows + band.states.start
+        return parents
 
     def states_after(self) -> Ids:
         """For each node, the state that a walk is in once it has written that n-gram."""
@@ -122,8 +113,8 @@ class Ngrams:
 
     def children(self, states: NDArray[np.integer[Any]], tokens: NDArray[np.integer[Any]]) -> Ids:
         """The node for each token after its state, or ROOT where that n-gram was never seen."""
-        if len(states) > _IN_CACHE:
-            chunks = (slice(first, first + _IN_CACHE) for first in range(0, len(states), _IN_CACHE))
+        if len(states) > IN_CACHE:
+            chunks = (slice(first, first + IN_CACHE) for first in range(0, len(states), IN_CACHE))
             return np.concatenate([self.children(states[chunk], tokens[chunk]) for chunk in chunks])
         # A binary search inside each row, all in lockstep. Most rows are short, and drop out at once.
         low, end = self.first_child.take(states), self.first_child.take(states + 1)
@@ -146,30 +137,3 @@ class Ngrams:
         known = self.count[self.of_length(1)] > 0
         known[START] = True
         return known
-
-
-def sort_with(keys: NDArray[np.int64], values: Ids) -> tuple[NDArray[np.int64], Ids]:
-    """Sorts non-negative `keys`, and rising `values` with them. It may overwrite `keys`.
-
-    NumPy's vectorised sort is several times faster than its argsort, so each value rides in its key's low bits.
-    """
-    if not len(keys):
-        return keys, values
-    bits = int(values[-1]).bit_length()
-    piles = [(0, 0, len(keys))]
-    if int(keys.max()) >> (64 - bits):
-        # Keys too long for that are first dealt into piles by the top bits, which then need not be kept.
-        tops = (keys >> (64 - bits)).astype(np.uint16)
-        order = np.argsort(tops, kind="stable")
-        keys, values = keys.take(order), values.take(order)
-        piles = [(top, *span) for top, span in enumerate(pairwise([0, *np.bincount(tops).cumsum().tolist()]))]
-    packed = keys.view(np.uint64)
-    packed <<= np.uint64(bits)
-    keys |= values
-    for _, first, end in piles:
-        packed[first:end].sort()
-    values = packed.astype(np.int32) & np.int32((1 << bits) - 1)
-    packed >>= np.uint64(bits)
-    for top, first, end in piles[1:]:
-        keys[first:end] |= top << (64 - bits)
-    return keys, values

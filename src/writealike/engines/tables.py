@@ -9,7 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.engines.ngrams import END_NODE, ROOT, Ngrams
+from writealike.engines.counting import count_ngrams
+from writealike.engines.ngrams import END_NODE, ROOT, Band, Ngrams
 from writealike.shelf import Shelf
 from writealike.text.corpus import Corpus, Ids, Parts
 from writealike.text.tokens import END, START
@@ -40,21 +41,30 @@ class Smoothing:
     backoff: NDArray[np.float32]  # [states]
 
     @classmethod
-    def interpolated(cls, ngrams: Ngrams, own: NDArray[Any], backoff: NDArray[Any]) -> Smoothing:
-        """The inverse of `own`. Below the unigrams lies a uniform choice among known tokens and one unknown."""
-        probability = own.astype(np.float32)
-        probability[ROOT] = backoff[ROOT] / ngrams.known.sum()
-        probability[ngrams.of_length(1)] += probability[ROOT] * (ngrams.count[ngrams.of_length(1)] > 0)
+    def interpolated(cls, ngrams: Ngrams, own: NDArray[np.float32], backoff: NDArray[np.float32]) -> Smoothing:
+        """The inverse of `own`, made in its place.
+
+        Below the unigrams lies a uniform choice among the known tokens, less START and plus one unknown.
+        """
+        own[ROOT] = backoff[ROOT] / ngrams.known.sum()
+        own[ngrams.of_length(1)] += own[ROOT] * (ngrams.count[ngrams.of_length(1)] > 0)
+        smoothing = cls(own, backoff)
         for length in range(2, ngrams.order + 1):
-            nodes = ngrams.of_length(length)
-            probability[nodes] += backoff.take(ngrams.parents(length)) * probability.take(ngrams.suffix[nodes])
-        return cls(probability, backoff.astype(np.float32))
+            for band in ngrams.bands(length):
+                own[band.nodes] += smoothing._inherited(ngrams, band)
+        return smoothing
 
     def own(self, ngrams: Ngrams) -> NDArray[np.float32]:
         """The part of each n-gram's probability that does not come from backing off."""
-        own = self.probability - self.backoff.take(ngrams.parents()) * self.probability.take(ngrams.suffix)
-        own[ngrams.of_length(1)] = self.probability[ngrams.of_length(1)] - self.probability[ROOT]
-        return own.clip(0)
+        own = self.probability.copy()
+        own[ngrams.of_length(1)] -= own[ROOT]
+        for length in range(2, ngrams.order + 1):
+            for band in ngrams.bands(length):
+                own[band.nodes] -= self._inherited(ngrams, band)
+        return own.clip(0, out=own)
+
+    def _inherited(self, ngrams: Ngrams, band: Band) -> NDArray[np.float32]:
+        return self.backoff[band.states].take(band.rows) * self.probability.take(ngrams.suffix[band.nodes])
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +85,7 @@ class Table:
         tokens = self.corpus.select(self.parts)
         if self.backward:
             tokens = np.where(tokens > START, tokens, START + END - tokens)[::-1].copy()
-        return Ngrams.of(tokens, len(self.corpus.hashes), self.order)
+        return count_ngrams(tokens, len(self.corpus.hashes), self.order)
 
     @cached_property
     def reversed(self) -> Self:

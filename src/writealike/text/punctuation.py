@@ -12,8 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.text.corpus import Corpus, Ids, spell
-from writealike.text.tokens import END, GLUE
+from writealike.text.tokens import END, GLUE, START
 from writealike.text.words import NOT_A_WORD
+
+_CHUNK = 1 << 16
 
 
 def abbreviations(corpus: Corpus) -> frozenset[str]:
@@ -49,17 +51,18 @@ def cut_corpus(corpus: Corpus, whole: Collection[str]) -> Corpus:
     cuts = cut(corpus.vocabulary.tolist(), whole)
     pieces = np.array([ids[piece] for token in cuts for piece in token], np.int32)
     sizes = np.array([len(token) for token in cuts], np.int32)
-    firsts = (np.cumsum(sizes) - sizes).astype(np.int32)
 
     hashes = np.empty(len(ids), np.uint64)
     hashes[pieces] = np.repeat(corpus.hashes, sizes)
     hashes[[GLUE in piece for piece in ids]] = NOT_A_WORD
 
-    widths = sizes.take(corpus.tokens)
-    starts = np.concatenate(([0], np.cumsum(widths))).astype(np.int32)
-    within = np.repeat(firsts.take(corpus.tokens) - starts[:-1], widths) + np.arange(starts[-1], dtype=np.int32)
-    part_starts = starts[corpus.part_starts].astype(np.int64)
-    return replace(corpus, spellings=spell(ids), hashes=hashes, tokens=pieces.take(within), part_starts=part_starts)
+    table = np.full((len(cuts), 3), -1, np.int32)
+    table[np.arange(3) < sizes[:, None]] = pieces
+    chunks = (table.take(chunk, axis=0) for chunk in np.array_split(corpus.tokens, len(corpus.tokens) // _CHUNK + 1))
+    tokens = np.concatenate([chunk[chunk >= 0] for chunk in chunks])
+    old, new = (np.append(np.flatnonzero(text == START), len(text)) for text in (corpus.tokens, tokens))
+    part_starts = new[old.searchsorted(corpus.part_starts)]
+    return replace(corpus, spellings=spell(ids), hashes=hashes, tokens=tokens, part_starts=part_starts)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,13 @@ suffix's row, scaled down, plus a little extra on the tokens that it has seen. S
 suffixes, picks one state, and picks from that state's extras. A token that truncation would cut is drawn again.
 """
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.engines.ngrams import END_NODE, ROOT, Ngrams
+from writealike.engines.lookup import Found
+from writealike.engines.ngrams import END_NODE, ROOT, Band, Ngrams
 from writealike.engines.tables import Smoothing
 from writealike.text.corpus import Ids
 from writealike.write.sampling import Sampling, SparseRows
@@ -24,73 +27,87 @@ class BackoffSampler:
         self.token = ngrams.token
         self._ngrams, self._sampling = ngrams, sampling
         self._after = ngrams.states_after()
-        if sampling.backoff not in (None, 1):
-            smoothing = _reluctant(ngrams, smoothing, sampling.backoff)
-        self._weight = smoothing.probability.astype(np.float64) ** sampling.exponent
-        self._backoff = smoothing.backoff.astype(np.float64) ** sampling.exponent
-        self._weight[ROOT] = self._backoff[ROOT] = 0  # the unknown token is never written
+        self._smoothing = (
+            smoothing if sampling.backoff in (None, 1) else _reluctant(ngrams, smoothing, sampling.backoff)
+        )
 
-        parents = ngrams.parents()
-        inherited = self._backoff.take(parents) * self._weight.take(ngrams.suffix)
-        extra = np.maximum(self._weight - inherited, 0)
-        own = np.bincount(parents, extra, ngrams.states)
-        self._rows = SparseRows(extra / np.where(own > 0, own, 1).take(parents), ngrams.first_child)
-        self._total, self._best = own.astype(np.float64), np.zeros(ngrams.states)
-        if sampling.min_p:
-            np.maximum.at(self._best, parents, self._weight)
-        for length in range(1, ngrams.order):
-            states = ngrams.of_length(length)
-            suffixes, backoff = ngrams.suffix[states], self._backoff[states]
-            self._total[states] += backoff * self._total.take(suffixes)
-            np.maximum(self._best[states], backoff * self._best.take(suffixes), out=self._best[states])
-        self._stay = own / self._total
-
-        if sampling.cuts_by_rank:
-            self._ranked = [self._rank(weights, parents) for weights in (self._weight, inherited)]
+        extras = np.zeros(len(ngrams.token))
+        self._total, self._best = np.zeros(ngrams.states), np.zeros(ngrams.states)
+        self._stay = np.empty(ngrams.states, np.float32)
+        for band in ngrams.bands():
+            weights, inherited = self._weights(band)
+            extra = np.maximum(weights - inherited, 0)
+            own, backoff, suffixes = band.sums(extra), self._backoff(band.states), ngrams.suffix[band.states]
+            extras[band.nodes] = extra / np.where(own > 0, own, 1).take(band.rows)
+            self._total[band.states] = own + backoff * self._total.take(suffixes)
+            self._stay[band.states] = own / self._total[band.states]
+            if sampling.min_p:
+                self._best[band.states] = backoff * self._best.take(suffixes)
+                np.maximum.at(self._best[band.states], band.rows, weights)
+        self._rows = SparseRows(extras, ngrams.first_child)
 
     def step(self, states: Ids, rng: np.random.Generator) -> Ids:
         after = states.copy()
         waiting = np.flatnonzero(states != END_NODE)
+        if not (self._sampling.min_p or self._sampling.cuts_by_rank):
+            after[waiting] = self._after.take(self._draw(states.take(waiting), rng))
+            return after
         draws = 1
         while len(waiting):
             # The few walks that keep failing get more and more draws at a time.
             walks = np.repeat(waiting, draws)
             contexts = states.take(walks)
-            nodes, weights = self._draw(contexts, rng)
-            kept = np.flatnonzero(self._survives(contexts, weights))
+            nodes = self._draw(contexts, rng)
+            kept = np.flatnonzero(self._survives(contexts, nodes))
             after[waiting] = ROOT
             after[walks.take(kept)] = self._after.take(nodes.take(kept))
             waiting = waiting[after.take(waiting) == ROOT]
             draws = max(1, min(4 * draws, _MOST_DRAWS // (len(waiting) + 1)))
         return after
 
-    def _draw(self, states: Ids, rng: np.random.Generator) -> tuple[Ids, Weights]:
-        """For each state a token, as the longest n-gram that ends with it there, and the token's weight."""
-        ngrams = self._ngrams
+    def _tempered(self, chances: NDArray[np.floating]) -> Weights:
+        return np.power(chances, self._sampling.exponent, dtype=np.float64)
+
+    def _backoff(self, states: slice | Ids) -> Weights:
+        return self._tempered(self._smoothing.backoff[states])
+
+    def _weights(self, band: Band) -> tuple[Weights, Weights]:
+        """Each node's weight, and the part that comes from its suffix. The root inherits nothing."""
+        probability = self._smoothing.probability
+        inherited = self._backoff(band.states).take(band.rows) * (band.states.start != ROOT)
+        inherited *= self._tempered(probability.take(self._ngrams.suffix[band.nodes]))
+        return self._tempered(probability[band.nodes]), inherited
+
+    def _draw(self, states: Ids, rng: np.random.Generator) -> Ids:
+        """For each state a token, as the longest n-gram that ends with it there."""
         passed = []
         source, going = states.copy(), np.arange(len(states))
         while len(going := going[rng.random(len(going)) >= self._stay.take(source.take(going))]):
             passed.append((going, source.take(going)))
-            source[going] = ngrams.suffix.take(passed[-1][1])
+            source[going] = self._ngrams.suffix.take(passed[-1][1])
         nodes = self._rows.draw(source, rng).astype(np.int32)
-        weights = self._weight.take(nodes)
         for going, contexts in reversed(passed):
-            seen = ngrams.children(contexts, self.token.take(nodes.take(going)))
-            weights[going] = np.where(seen, self._weight.take(seen), weights.take(going) * self._backoff.take(contexts))
+            seen = self._ngrams.children(contexts, self.token.take(nodes.take(going)))
             nodes[going] = np.where(seen, seen, nodes.take(going))
-        return nodes, weights
+        return nodes
 
-    def _survives(self, states: Ids, weights: Weights) -> NDArray[np.bool_]:
-        weights = weights * (1 + _TIE * self._sampling.exponent)
+    def _survives(self, states: Ids, nodes: Ids) -> NDArray[np.bool_]:
+        weights = self._tempered(Found(states, nodes).probabilities(self._ngrams, self._smoothing) * (1 + _TIE))
         keep = weights >= (self._sampling.min_p or 0) * self._best.take(states)
         if self._sampling.cuts_by_rank:
             keep &= self._sampling.keeps_rank(*self._above(states, weights))
         return keep
 
-    def _rank(self, weights: Weights, parents: Ids) -> tuple[NDArray[np.complex128], Weights]:
-        """Every row from its heaviest entry down, with running shares. Complex numbers sort as pairs do."""
-        keys = np.sort(parents[1:] - 1j * weights[1:])
-        return keys, np.append(0, np.cumsum(-keys.imag / self._total.take(parents[1:])))
+    @cached_property
+    def _ranked(self) -> list[tuple[NDArray[np.complex128], Weights]]:
+        """By weight, and by inherited weight: every row from its heaviest entry down, with running shares."""
+        size = len(self.token)
+        ranked = [(np.zeros(size, np.complex128), np.zeros(size)) for _ in range(2)]
+        for band in self._ngrams.bands():
+            for (keys, shares), weights in zip(ranked, self._weights(band), strict=True):
+                keys[band.nodes] = np.sort(band.states.start + band.rows - 1j * weights)  # they sort as pairs do
+                shares[band.nodes] = -keys[band.nodes].imag / self._total[band.states].take(band.rows)
+        return [(keys[1:], np.cumsum(shares, out=shares)) for keys, shares in ranked]
 
     def _above(self, states: Ids, weights: Weights) -> tuple[NDArray[np.intp], Weights]:
         """How many tokens outweigh each of `weights` after its state, and their total chance.
@@ -108,7 +125,7 @@ class BackoffSampler:
             more = states != ROOT
             at, scale, states = (
                 at[more],
-                (scale * self._backoff.take(states))[more],
+                (scale * self._backoff(states))[more],
                 self._ngrams.suffix.take(states[more]),
             )
         return count, mass / total
@@ -119,8 +136,10 @@ def _reluctant(ngrams: Ngrams, smoothing: Smoothing, readiness: float) -> Smooth
 
     Backing off is right for predicting, but in writing each such step is a break in the grammar.
     """
-    readiness_by_length = np.ones(ngrams.order)
-    readiness_by_length[1:3] = [readiness**4, readiness][: ngrams.order - 1]
-    lowered = smoothing.backoff * np.repeat(readiness_by_length, np.diff(ngrams.first_of_length)[:-1])
-    totals = 1 - smoothing.backoff + lowered
-    return Smoothing.interpolated(ngrams, smoothing.own(ngrams) / totals.take(ngrams.parents()), lowered / totals)
+    own, backoff = smoothing.own(ngrams), smoothing.backoff.copy()
+    for length, share in zip(range(2, ngrams.order + 1), (readiness**4, readiness), strict=False):
+        for band in ngrams.bands(length):
+            totals = 1 - backoff[band.states] + share * backoff[band.states]
+            own[band.nodes] /= totals.take(band.rows)
+            backoff[band.states] *= share / totals
+    return Smoothing.interpolated(ngrams, own, backoff)

@@ -43,9 +43,11 @@ class ReshapedSampler:
     def __init__(self, ngrams: Ngrams, weights: NDArray[Any], sampling: Sampling) -> None:
         self.token = ngrams.token
         self._after = ngrams.states_after()
-        self._rows = SparseRows(
-            np.append(0, reshape(weights[1:], ngrams.first_child - 1, sampling)), ngrams.first_child
-        )
+        chances = np.zeros(len(weights))
+        for band in ngrams.bands():
+            starts = ngrams.first_child[band.states.start : band.states.stop + 1] - band.nodes.start
+            chances[band.nodes] = reshape(weights[band.nodes], starts, sampling)
+        self._rows = SparseRows(chances, ngrams.first_child)
 
     def step(self, states: Ids, rng: np.random.Generator) -> Ids:
         return np.where(states == END_NODE, states, self._after.take(self._rows.draw(states, rng)))
