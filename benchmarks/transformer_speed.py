@@ -25,7 +25,7 @@ from writealike import store, tuning
 from writealike.engines.neural import spell
 from writealike.engines.training.team import Team
 from writealike.engines.transformer.network import AdaptedModel
-from writealike.engines.transformer.prepared import base_of
+from writealike.engines.transformer.reference import Reference
 
 ARTICLES = 6
 GENERATE = """
@@ -88,7 +88,7 @@ def llama_tokens_a_second(llama_bench, base, tokens):
 def bits_per_byte_in_8_and_32_bits(engine, tuned, articles):
     """On as much of four articles as fits in one window, so that both see the same context."""
     texts = [spell(engine.codec, article)[: engine.window] for article in articles[-4:]]
-    network = AdaptedModel(base_of(tuned), Team())
+    network = AdaptedModel(Reference.of(tuned).base(), Team())
     network.load_adapter(tuned.arrays)
     model = network.model.float().eval()
     model.set_attn_implementation("sdpa")
@@ -106,7 +106,7 @@ def main():
     arguments = parser.parse_args()
 
     tuned, test = store.load(Path(arguments.voice)).tuned["transformer"], writealike.load(arguments.voice).split().test
-    engine, base = tuning.load("transformer", tuned), base_of(tuned)
+    engine, base = tuning.load("transformer", tuned), Reference.of(tuned).base()
     titles = [article.title for article in test][-ARTICLES:]
     times, tokens = zip(*time_articles(arguments.voice, titles, engine.codec), strict=True)
     took, kept = statistics.mean(times), round(np.mean(tokens))

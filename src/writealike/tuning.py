@@ -67,7 +67,8 @@ def load(engine: str, tuned: Tuned) -> NeuralEngine:
         loaded: NeuralEngine = import_module(f"writealike.engines.{engine}").load(_bare(tuned))
     if _TILT in tuned.arrays:
         tilt, rate = tuned.arrays[_TILT], tuned.settings.get(_REPETITION)
-        if tilt.shape != (loaded.vocabulary_size,) or not np.isfinite(tilt).all() or not isinstance(rate, float):
+        fits = tilt.shape == (loaded.vocabulary_size,) and tilt.dtype == np.float32 and np.isfinite(tilt).all()
+        if not (fits and isinstance(rate, float) and 0 <= rate <= 1):
             raise EngineError(f"The voice's {engine} is damaged. Learn the voice anew, and tune it again.")
         loaded.manner = Manner(tilt, rate)
     return loaded

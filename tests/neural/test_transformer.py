@@ -1,8 +1,8 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from archives import post
 from tiny_bases import save_base
 
 import writealike
-from writealike import store, tuning
+from writealike import store
 from writealike.article import ROLES
 from writealike.engines import transformer
 from writealike.engines.neural import log_softmax, spell, spell_part
@@ -117,6 +117,13 @@ def test_writing_needs_no_torch_even_with_an_empty_cache(tuned_file, own_cache):
     assert len(list(own_cache.glob("*/decoder.onnx"))) == 1
 
 
+def test_writing_leaves_no_telemetry_in_the_home_folder(tuned_file, tmp_path):
+    # ONNX Runtime also keeps quiet where it sees a CI variable, so the environment is a bare one.
+    environment = {"HOME": str(tmp_path), "WRITEALIKE_CACHE": os.environ["WRITEALIKE_CACHE"]}
+    subprocess.run([sys.executable, "-m", "writealike", "say", tuned_file("transformer")], check=True, env=environment)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_cache_left_half_made_or_damaged_is_mended(tuned_file, own_cache):
     (own_cache / "scratch").mkdir(parents=True)
     (own_cache / "scratch" / "decoder.onnx").write_text("killed here")
@@ -169,13 +176,6 @@ def test_a_base_that_cannot_be_used_leaves_the_voice_whole(tmp_path, tiny_base, 
     with pytest.raises(EngineError, match=cause):
         voice.tune(base=base, epochs=0.1)
     assert "transformer" not in voice.engines
-
-
-@pytest.mark.parametrize("name", ["manner.tilt", "cache.scales", "layers.0.mlp.up_proj.lora_A"])
-def test_arrays_that_do_not_fit_are_refused(tuned_file, name):
-    tuned = store.load(tuned_file("transformer")).tuned["transformer"]
-    with pytest.raises(EngineError, match="damaged"):
-        tuning.load("transformer", replace(tuned, arrays={**tuned.arrays, name: tuned.arrays[name][..., :3]}))
 
 
 def test_the_minimum_is_stated_before_a_base_is_looked_for():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, astuple, dataclass, field, replace
@@ -20,12 +19,12 @@ from writealike.shelf import Shelf
 from writealike.store.container import Folder, Origin, StoredArrays, write_arrays
 from writealike.store.soundness import is_sound
 from writealike.text.corpus import Splitting
+from writealike.text.tokens import UNTIDY
 
 # Raise this number with any change to tokens, hashes or tables. Older ones are then passed over and rebuilt.
 _DERIVED = "derived1/"
 
 _SPLIT = ("train", "validation", "test", "cut")
-_UNTIDY = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -88,8 +87,7 @@ def _articles(file: StoredArrays) -> list[Article]:
     with _refusing(file):
         articles = [Article.from_dict(json.loads(line)) for line in file["articles.jsonl"].tobytes().splitlines()]
     texts = (text for article in articles for _, text in article.parts())
-    # Control characters would pass for the marks, or for commands to a terminal.
-    if any(not text or text.isspace() or (not text.isprintable() and _UNTIDY.search(text)) for text in texts):
+    if any(not text or text.isspace() or (not text.isprintable() and UNTIDY.search(text)) for text in texts):
         raise file.damaged()
     starts = _DERIVED + "corpus.article_starts"
     if not any(article.blocks for article in articles) or (starts in file and file.size(starts) != len(articles) + 1):

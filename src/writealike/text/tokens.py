@@ -4,6 +4,7 @@ A token is a word as it was written, with its capitals and punctuation. A plain 
 saying; any other white space, such as a line break in verse, is the token's first character.
 """
 
+import re
 from collections.abc import Iterable
 
 END, START = 0, 1
@@ -11,6 +12,8 @@ END, START = 0, 1
 MARKS = ("\x00", "\x01")
 GLUE = "\x02"
 """Where punctuation was cut from its word, this stands on the side that had no space."""
+UNTIDY = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+"""What no tidy text holds. It would pass for those marks, or for commands to a terminal."""
 
 _OTHER_SPACES = "\n\xa0\u202f"  # all that tidy text has
 

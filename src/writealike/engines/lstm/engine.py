@@ -16,6 +16,7 @@ from writealike.engines.neural import Logits, NeuralEngine, log_softmax, spell
 from writealike.engines.protocol import Tuned
 from writealike.engines.spelling import Speller
 from writealike.errors import EngineError
+from writealike.text.tokens import GLUE, UNTIDY
 
 _SCORED_AT_ONCE = 256  # tokens, each with a row of logits
 
@@ -26,6 +27,8 @@ class LstmEngine(NeuralEngine):
     def __init__(self, model: Model) -> None:
         if tuple(model.vocabulary[: len(RESERVED)]) != RESERVED:
             raise MisfitError("its vocabulary lacks the marks")
+        if UNTIDY.search("".join(model.vocabulary).replace(GLUE, "")):
+            raise MisfitError("its vocabulary holds control characters")
         self.codec = WordCodec(model.vocabulary)
         self._words = model.vocabulary[len(RESERVED) :]
         self._reader = Reader(model)

@@ -9,7 +9,7 @@ from writealike.engines.protocol import Tuned
 from writealike.engines.training import Deadline, OnProgress, Progress, TuneOptions, TuneReport
 from writealike.engines.transformer.base import DEFAULT_BASE, find_base
 from writealike.engines.transformer.engine import load
-from writealike.engines.transformer.prepared import base_of
+from writealike.engines.transformer.reference import Reference
 
 __all__ = ["load", "tune"]
 
@@ -25,10 +25,10 @@ def tune(
     deadline = Deadline(options.seconds)
     with deadline.paused():
         if previous and not options.base:
-            base = base_of(previous)
+            base = Reference.of(previous).base()
         else:
             base = find_base(str(options.base or DEFAULT_BASE), on_progress=on_progress)
-    if previous and previous.settings["digest"] != base.digest:
+    if previous and Reference.of(previous).digest != base.digest:
         previous = None
     on_progress(Progress(f"loading {base.name}"))
     from writealike.engines.transformer.recipe import tune_adapter

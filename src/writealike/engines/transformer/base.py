@@ -39,25 +39,34 @@ class Base:
     def weight_files(self) -> list[Path]:
         return sorted(self.folder.glob(_WEIGHTS))
 
+    @property
+    def has_its_files(self) -> bool:
+        return bool(self.weight_files) and all(path.is_file() for path in self._files)
+
+    @property
+    def _files(self) -> list[Path]:
+        return [self.folder / _CONFIG, self.tokenizer_file, *self.weight_files]
+
     @cached_property
     def digest(self) -> str:
         digest = xxhash.xxh3_128()
-        for path in (self.folder / _CONFIG, self.tokenizer_file, *self.weight_files):
+        for path in self._files:
             with path.open("rb") as file:
                 hashlib.file_digest(file, lambda: digest)
         return digest.hexdigest()
 
 
-def find_base(name: str, revision: str | None = None, on_progress: OnProgress | None = None) -> Base:
+def find_base(name: str, on_progress: OnProgress | None = None) -> Base:
+    """The base that the user names."""
     folder = Path(name).expanduser()
-    if revision is None and folder.is_dir():
+    if folder.is_dir():
         base = Base(str(folder.resolve()), None, folder)
     elif folder.is_absolute() or name.startswith("."):
         raise EngineError(f"The base {name} is not a folder. Put the model there, or tune with another --base.")
     else:
-        folder = _download(name, revision, on_progress)
+        folder = _download(name, on_progress)
         base = Base(name, folder.name, folder)
-    if not (base.architecture and base.tokenizer_file.is_file() and base.weight_files):
+    if not (base.architecture and base.has_its_files):
         raise EngineError(
             f"The base {name} lacks {_TOKENIZER} or model.safetensors. "
             "Save it with Transformers' save_pretrained, or choose another --base."
@@ -75,7 +84,7 @@ def _read_architecture(name: str, config_file: Path) -> Architecture:
         ) from error
 
 
-def _download(name: str, revision: str | None, on_progress: OnProgress | None) -> Path:
+def _download(name: str, on_progress: OnProgress | None) -> Path:
     """The hub's client falls back on its cache when it is offline."""
     from huggingface_hub import hf_hub_download, snapshot_download
     from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
@@ -94,7 +103,7 @@ def _download(name: str, revision: str | None, on_progress: OnProgress | None) -
                 on_progress(Progress(f"downloading {name}", min(1, self.n / self.total)))
 
     try:
-        config_file = Path(hf_hub_download(name, _CONFIG, revision=revision, tqdm_class=Reporter))
+        config_file = Path(hf_hub_download(name, _CONFIG, tqdm_class=Reporter))
         _read_architecture(name, config_file)  # a model that cannot be used is refused before its weights come
         patterns = [_CONFIG, _TOKENIZER, _WEIGHTS, "model.safetensors.index.json"]
         commit = config_file.parent.name

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from writealike.engines.neural import NeuralEngine, log_softmax
@@ -16,6 +15,8 @@ from writealike.engines.transformer.architecture import Architecture
 from writealike.engines.transformer.codec import MarkdownCodec
 from writealike.engines.transformer.lanes import Bookmark, TransformerLanes
 from writealike.engines.transformer.prepared import ARCHITECTURE, MODEL, TOKENIZER, prepared_folder
+from writealike.engines.transformer.reference import DAMAGED
+from writealike.engines.transformer.runtime import open_session
 from writealike.errors import EngineError
 
 _SCORED_AT_ONCE = 128  # tokens, each with a row of logits
@@ -29,13 +30,7 @@ class TransformerEngine(NeuralEngine):
         self._architecture = Architecture(**json.loads((folder / ARCHITECTURE).read_bytes()))
         self.window = self._architecture.window
         self.codec = MarkdownCodec(folder / TOKENIZER, self._architecture.start_token)
-        onnxruntime.disable_telemetry_events()  # its official builds have it on
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4  # errors come back as exceptions, and the library never prints
-        # The graph is built from fused operators, so looking for more would only slow the start.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.add_session_config_entry("session.prepack.enable_parallel", "1")
-        self._session = onnxruntime.InferenceSession(folder / MODEL, options, ["CPUExecutionProvider"])
+        self._session = open_session(folder / MODEL)
 
     def lanes(self, count: int) -> TransformerLanes:
         return TransformerLanes(self._session, self._architecture, count)
@@ -63,4 +58,4 @@ def load(tuned: Tuned) -> TransformerEngine:
         except Exception:  # damage in the cache; ONNX Runtime and tokenizers raise no narrower type
             return TransformerEngine(prepared_folder(tuned, afresh=True))
     except (LookupError, TypeError, ValueError) as error:
-        raise EngineError("The voice's transformer is damaged. Learn the voice anew, and tune it again.") from error
+        raise EngineError(DAMAGED) from error

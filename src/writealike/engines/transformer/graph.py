@@ -30,8 +30,9 @@ def save_graph(architecture: Architecture, weights: MergedWeights, path: Path) -
 
 def _llama(graph: _Graph) -> tuple[ir.Value, Floats]:
     weights, size = graph.weights, graph.architecture.head_size
-    angles = np.outer(np.arange(graph.architecture.window, dtype=np.float32), weights["rotary.frequencies"])
-    rotary = [graph.constant(wave(angles) * weights["rotary.scale"]) for wave in (np.cos, np.sin)]
+    positions = np.arange(graph.architecture.window, dtype=np.float32)
+    angles = np.outer(positions, weights.tuned("rotary.frequencies", size // 2))
+    rotary = [graph.constant(wave(angles) * weights.tuned("rotary.scale", 1)) for wave in (np.cos, np.sin)]
 
     def norm(x: ir.Value, name: str) -> ir.Value:
         scale = graph.constant(weights[f"{name}.weight"])
@@ -130,9 +131,8 @@ class _Graph:
             "v_quant_type": "PER_CHANNEL",
             "kv_cache_bit_width": 8,
         }
-        scales = [
-            self.constant(self.weights["cache.scales"][number].reshape(1, shape[1], 1, shape[3])) for number in numbers
-        ]
+        all_scales = self.weights.tuned("cache.scales", 2 * self.architecture.layers, shape[1], shape[3])
+        scales = [self.constant(all_scales[number, None, :, None]) for number in numbers]
         return self._tape.op_multi_out(
             "GroupQueryAttention",
             [packed, None, None, *past, self._last_positions, self._longest, *rotary, None, None, None, *scales],

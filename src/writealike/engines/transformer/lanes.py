@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 import mmap
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import onnxruntime
 
 from writealike.engines.neural import Logits
 from writealike.engines.transformer.architecture import Architecture
+
+if TYPE_CHECKING:
+    import onnxruntime
 
 
 class Bookmark(NamedTuple):

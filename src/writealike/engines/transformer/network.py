@@ -20,6 +20,7 @@ from torch.nn.functional import cross_entropy
 from writealike.engines.training.course import Batch, Outcome
 from writealike.engines.training.team import Team
 from writealike.engines.transformer.base import Base
+from writealike.engines.transformer.reference import DAMAGED
 from writealike.errors import EngineError
 
 RANK = 16
@@ -72,6 +73,8 @@ class AdaptedModel(torch.nn.Module):
     @torch.no_grad()
     def load_adapter(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         for name, weight in self.adapter.items():
+            if name not in arrays or arrays[name].shape != weight.shape:
+                raise EngineError(DAMAGED)
             weight.copy_(torch.tensor(arrays[name]))
 
     @torch.no_grad()

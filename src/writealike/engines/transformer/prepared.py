@@ -12,7 +12,7 @@ import xxhash
 
 from writealike.engines.cache import cache_folder
 from writealike.engines.protocol import Tuned
-from writealike.engines.transformer.base import Base, find_base
+from writealike.engines.transformer.reference import Reference
 from writealike.errors import EngineError
 
 MODEL, TOKENIZER, ARCHITECTURE = "decoder.onnx", "tokenizer.json", "architecture.json"
@@ -20,20 +20,9 @@ _LAYOUT = 2  # raise it when the graph or the files change
 _KEPT = 8  # the models used most recently; the others take a few seconds to make again
 
 
-def base_of(tuned: Tuned) -> Base:
-    """The very base that the adapter was tuned on."""
-    base = find_base(tuned.settings["base"], tuned.settings["revision"])
-    if base.digest != tuned.settings["digest"]:
-        raise EngineError(
-            f"The base {base.name} has changed since this voice was tuned on it. "
-            "Put the old files back, or tune anew by giving --base."
-        )
-    return base
-
-
 def prepared_folder(tuned: Tuned, afresh: bool = False) -> Path:
-    if tuned.settings["revision"] is None and Path(tuned.settings["base"]).is_dir():
-        base_of(tuned)  # a folder can change under a voice, which a commit on the hub cannot
+    if (reference := Reference.of(tuned)).is_a_folder_here:
+        reference.base()  # a folder can change under a voice, which a commit on the hub cannot
     folder = cache_folder() / "transformer" / _key(tuned)
     if afresh or not folder.is_dir():
         try:
@@ -61,7 +50,7 @@ def _prepare(tuned: Tuned, folder: Path, afresh: bool) -> None:
     from writealike.engines.transformer.graph import save_graph
     from writealike.engines.transformer.weights import MergedWeights
 
-    base = base_of(tuned)
+    base = Reference.of(tuned).base()
     folder.parent.mkdir(parents=True, exist_ok=True)
     # Under the lock, one scratch folder serves everyone, so killed runs leave no pile of them behind.
     scratch = folder.parent / "scratch"

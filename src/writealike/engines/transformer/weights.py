@@ -32,15 +32,21 @@ class MergedWeights:
         return name in self._places
 
     def __getitem__(self, name: str) -> Floats:
-        if name in self._tuned.arrays:
-            return self._tuned.arrays[name].astype(np.float32)
         path, key = self._places[name]
         return np.asarray(safe_open(path, "numpy").get_tensor(key), np.float32)
 
+    def tuned(self, name: str, *shape: int) -> Floats:
+        """One of the voice's own arrays. One of another shape could ask for any amount of memory."""
+        array = self._tuned.arrays[name]
+        if array.shape != shape or not np.isfinite(array).all():
+            raise ValueError(name)
+        return array.astype(np.float32)
+
     def matrix(self, layer: str) -> Floats:
         """(outputs, inputs), however the family stores it."""
-        stored = self[f"{layer}.weight"]
-        update = self[f"{layer}.lora_B"] @ self[f"{layer}.lora_A"]
+        stored = self[f"{layer}.weight"].T if self._is_transposed else self[f"{layer}.weight"]
+        (outputs, inputs), rank = stored.shape, len(self._tuned.arrays[f"{layer}.lora_A"])
+        update = self.tuned(f"{layer}.lora_B", outputs, rank) @ self.tuned(f"{layer}.lora_A", rank, inputs)
         update *= self._tuned.settings["adapter_scale"]
-        update += stored.T if self._is_transposed else stored
+        update += stored
         return update
