@@ -10,7 +10,7 @@ from writealike.archive import Archive, Settings
 from writealike.article import Article, Block
 from writealike.engines.count_engine import PROSE
 from writealike.errors import ReadError
-from writealike.read import Reading, ReadOptions, Source, read, tidy
+from writealike.read import Reading, ReadOptions, Source, read, read_as_drafts, tidy
 from writealike.text.corpus import Splitting
 from writealike.text.languages import guess_language, lacks_spaces
 
@@ -39,10 +39,9 @@ def listed(material: Material) -> list[Source | Article]:
 
 
 def read_draft(draft: Source | Article) -> Article:
-    articles = (
-        [_tidied(draft)] if isinstance(draft, Article) else read(draft, ReadOptions(include_private=True)).articles
-    )
-    if len(articles) != 1 or not any(articles[0].parts()):
+    articles = [_tidied(draft)] if isinstance(draft, Article) else read_as_drafts(draft)
+    articles = [article for article in articles if any(article.parts())]
+    if len(articles) != 1:
         raise ReadError(f"--continue takes one draft with some text, and this has {len(articles)}. Give a single file.")
     return articles[0]
 

@@ -7,7 +7,7 @@ import pytest
 from read.shapes import bodies, titles
 
 from writealike.errors import OptionError, ReadError
-from writealike.read import ReadOptions, files, read
+from writealike.read import ReadOptions, finder, read
 
 BINARY = bytes(range(256)) * 8
 
@@ -81,7 +81,7 @@ def test_zips_nest_up_to_a_limit(read_file):
 
 
 def test_a_zip_that_swells_is_refused_but_media_does_not_count(save, monkeypatch):
-    monkeypatch.setattr(files, "_RATIO_APPLIES_FROM", 1 << 20)
+    monkeypatch.setattr(finder, "_RATIO_APPLIES_FROM", 1 << 20)
     zeros = bytes(2 << 20)
     assert bodies(read(save({"a.txt": "Text.", "film.mp4": zeros}, "media.zip"))) == [["Text."]]
     with pytest.raises(ReadError, match="unpacks past the limit of 500 times"):

@@ -114,6 +114,19 @@ def test_a_draft_is_kept_and_finished(sample, last):
     assert all(block.text[-1] in ".?!:”)" for block in article.blocks if block.kind == "paragraph")
 
 
+@pytest.mark.parametrize("source", ["# Slugs again\n", "---\ntitle: Slugs again\ndraft: true\n---\n"])
+def test_a_draft_may_be_only_a_title(sample, tmp_path, source):
+    (tmp_path / "draft.md").write_text(source)
+    article = sample.write(continue_=tmp_path / "draft.md", words=100, seed=0)
+    assert (article.title, article.words) == ("Slugs again", pytest.approx(100, rel=0.1))
+
+
+@pytest.mark.parametrize("item, goes_on", [("Tea for the committee", False), ("Tea for the committee,", True)])
+def test_a_last_list_item_is_finished_only_if_it_breaks_off(sample, item, goes_on):
+    last = sample.write(continue_=Article(blocks=(Block("item", item),)), words=100, seed=0).blocks[0]
+    assert (last.kind, last.text.startswith(item), last.text != item) == ("item", True, goes_on)
+
+
 def test_a_draft_longer_than_the_article_is_refused(sample):
     with pytest.raises(CannotWriteError, match="--words"):
         sample.write(continue_=sample.articles[0], words=100)

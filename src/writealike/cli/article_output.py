@@ -7,12 +7,13 @@ from pathlib import Path
 import click
 
 from writealike import Article
-from writealike.cli.output import counted, note
+from writealike.cli.output import note
 from writealike.learning import read_draft
 from writealike.read.files import decode
 from writealike.render.files import file_names
 from writealike.render.markdown import after_source
 from writealike.store import write_text
+from writealike.text.phrasing import counted
 
 FORMATS = {"markdown": ".md", "html": ".html", "text": ".txt", "json": ".json"}
 

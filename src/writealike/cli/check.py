@@ -4,9 +4,10 @@ import click
 
 import writealike
 from writealike.cli.options import json_option, voice_argument
-from writealike.cli.output import counted, print_json
+from writealike.cli.output import print_json
 from writealike.cli.reading_options import read_sources, reading_options
 from writealike.read import ReadOptions
+from writealike.text.phrasing import counted
 
 
 @click.command()

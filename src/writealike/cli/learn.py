@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from writealike.cli.options import learning_options, sources_argument
-from writealike.cli.output import counted, note
+from writealike.cli.output import note
 from writealike.cli.reading_options import reading_options
 from writealike.cli.voices import learn_sources, take_learning_options
 from writealike.read import ReadOptions
+from writealike.text.phrasing import counted
 
 
 @click.command()

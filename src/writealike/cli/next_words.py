@@ -4,10 +4,11 @@ from typing import Any
 import click
 
 from writealike.cli.options import engine_option, json_option, learning_options, voice_or_sources_argument
-from writealike.cli.output import counted, note, print_json
+from writealike.cli.output import note, print_json
 from writealike.cli.reading_options import reading_options
 from writealike.cli.voices import open_voice
 from writealike.read import ReadOptions
+from writealike.text.phrasing import counted
 
 _BAR = 30
 

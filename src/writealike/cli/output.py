@@ -17,10 +17,6 @@ def print_json(value: Any) -> None:
     click.echo(json.dumps(value, ensure_ascii=False))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def settle_engine_and_seed(voice: Imitator, options: dict[str, Any]) -> str:
     """Fills in the two options that a run needs in order to be repeated, and returns a note that names them."""
     options["engine"] = options["engine"] or voice.default_engine()

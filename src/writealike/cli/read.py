@@ -12,7 +12,7 @@ from writealike.article import KINDS, Article, Block
 from writealike.cli.reading_options import read_sources, reading_options
 from writealike.errors import OptionError
 from writealike.read import LeftOut, ReadOptions
-from writealike.read.reading import counted
+from writealike.text.phrasing import counted
 
 _TITLE_WIDTH = 60
 

@@ -5,10 +5,11 @@ import click
 
 import writealike
 from writealike.cli.options import voice_argument
-from writealike.cli.output import counted, note
+from writealike.cli.output import note
 from writealike.cli.reading_options import reading_options
 from writealike.cli.voices import for_voice
 from writealike.read import ReadOptions
+from writealike.text.phrasing import counted
 
 
 @click.command()

@@ -40,7 +40,8 @@ class BlendedTable(Table):
         """The chance that each state gives to each n-gram directly. It leaves the rest to its suffix."""
         own, present = np.zeros(len(self.ngrams.token)), np.zeros(self.ngrams.states)
         for share, table in self._members():
-            nodes, smoothed = self._nodes_of(table), table.smoothing and table.smoothing.own(table.ngrams)
+            nodes = self._nodes_of(table)
+            smoothed = table.smoothing.own(table.ngrams) if table.smoothing else None
             for band in table.ngrams.bands():
                 counts = table.ngrams.count[band.nodes]
                 totals = band.sums(counts)

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import math
-import re
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
@@ -106,9 +104,11 @@ class NeuralEngine(ABC):
 
     def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
         """The likeliest words only, so the probabilities sum to less than one."""
+        from writealike.engines.next_words import next_words
+
         block = self.codec.encode("paragraph", (words if at_start else f"... {words}").strip())
         block = block[-self.window // 2 :] if self.window else block
-        return Prediction(_next_words(self, block).items(), context=len(words.split()), top=top)
+        return Prediction(next_words(self, block).items(), context=len(words.split()), top=top)
 
 
 def front_matter(codec: Codec, article: Article) -> Iterator[tuple[Mark, str]]:
@@ -134,52 +134,3 @@ def log_softmax(logits: Logits) -> Logits:
     shifted: Logits = logits - logits.max(axis=-1, keepdims=True)
     shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
     return shifted
-
-
-_BEAM = 24
-_MOST_TOKENS_IN_A_WORD = 5
-_WORD_OR_SIGN = re.compile(r"\s*(\w+(?:['’-]\w*)*|\S)?")
-
-
-class _Stem(NamedTuple):
-    """Tokens that spell a word, or only its beginning."""
-
-    probability: float
-    tokens: list[int]
-    word: str
-
-
-def _next_words(engine: NeuralEngine, block: list[int]) -> dict[str, float]:
-    """A beam search for whole words. A stem keeps the probability that no likely token lengthens it."""
-    codec, lanes = engine.codec, engine.lanes(_BEAM)
-    given = len(codec.decode("paragraph", block))
-    logits = lanes.feed({0: [codec.start, *codec.mark("paragraph"), *block]})
-    after_block = lanes.bookmark(0)
-    found: dict[str, float] = defaultdict(float)
-    stems = [_Stem(1.0, [], "")]
-    floor = 1e-6  # rises to the likeliest stem that was dropped: below it, the ranking would have gaps
-    for _ in range(_MOST_TOKENS_IN_A_WORD):
-        longer = []
-        for stem, row in zip(stems, np.exp(log_softmax(logits)), strict=True):
-            if not stem.tokens:
-                found[""] = float(row[list(codec.stops)].sum())
-            row[[*codec.stops, *codec.unwritable]] = 0
-            left = stem.probability
-            for token in np.argsort(-row)[: 2 * _BEAM].tolist():
-                tokens = [*stem.tokens, token]
-                match = _WORD_OR_SIGN.match(codec.decode("paragraph", block + tokens), given)
-                word = (match and match[1]) or ""
-                if word != stem.word or not word:
-                    longer.append(_Stem(stem.probability * float(row[token]), tokens, word))
-                    left -= longer[-1].probability
-            if stem.word:
-                found[stem.word] += left
-        longer.sort(reverse=True)
-        floor = max([floor, *(stem.probability for stem in longer[_BEAM:])])
-        stems = [stem for stem in longer[:_BEAM] if stem.probability >= floor]
-        if not stems:
-            break
-        for lane in range(len(stems)):
-            lanes.restore(lane, after_block)
-        logits = lanes.feed({lane: stem.tokens for lane, stem in enumerate(stems)})
-    return {word: probability for word, probability in found.items() if probability >= floor / 2 or not word}

@@ -1,8 +1,8 @@
 """Sources to Articles. A parser is imported only when a file of its kind is met."""
 
-from writealike.read.archive import Source, Sources, read, read_text
+from writealike.read.archive import Source, Sources, read, read_as_drafts, read_text
 from writealike.read.options import ReadOptions
 from writealike.read.reading import LeftOut, Reading
 from writealike.read.spacing import tidy
 
-__all__ = ["LeftOut", "ReadOptions", "Reading", "Source", "Sources", "read", "read_text", "tidy"]
+__all__ = ["LeftOut", "ReadOptions", "Reading", "Source", "Sources", "read", "read_as_drafts", "read_text", "tidy"]

@@ -6,14 +6,16 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from writealike.article import Article
 from writealike.errors import ReadError
 from writealike.read.options import ReadOptions
 from writealike.read.post import NotWritingError, Post, UnreadableError
-from writealike.read.reading import LeftOut, Reading, counted
+from writealike.read.reading import LeftOut, Reading
 from writealike.read.spacing import bare_words, one_line
+from writealike.text.phrasing import counted
 
 if TYPE_CHECKING:
     from writealike.read.files import File
@@ -52,6 +54,17 @@ def read(sources: Sources, options: ReadOptions = _DEFAULTS, on_progress: Progre
     return reading
 
 
+def read_as_drafts(source: Source) -> list[Article]:
+    """Every post in a source, published or not, even one that is only a title so far."""
+    options, reading = ReadOptions(include_private=True), Reading()
+    posts = _read_files([os.fspath(source)], options, reading, None)
+    for post in posts:
+        _settle_headline(post)
+    if not posts:
+        raise ReadError(_why_nothing([os.fspath(source)], reading))
+    return [replace(_article(post, post.source), date=None) for post in posts]
+
+
 def read_text(text: str, options: ReadOptions = _DEFAULTS) -> list[Article]:
     """The articles in plain text that is already in memory. Blank text has none."""
     from writealike.read.plain import text_posts
@@ -61,7 +74,7 @@ def read_text(text: str, options: ReadOptions = _DEFAULTS) -> list[Article]:
 
 def _read_files(names: list[str], options: ReadOptions, reading: Reading, on_progress: Progress | None) -> list[Post]:
     from writealike.read.companions import companions
-    from writealike.read.files import Finder
+    from writealike.read.finder import Finder
     from writealike.read.formats import Readers
 
     found: list[Post | Page] = []

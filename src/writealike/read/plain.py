@@ -8,9 +8,8 @@ from writealike.article import Block, Kind
 from writealike.read.options import ReadOptions
 from writealike.read.post import Body, Post
 from writealike.read.spacing import tidy, tidy_paragraphs, without_controls
+from writealike.text.sentences import ends_sentence
 
-_SENTENCE_ENDS = ".!?…。！？।؟"
-_CLOSERS = "\"'”’»)]*_"
 _BULLET = re.compile(r"(?:[-*+•◦▪]|\d{1,2}[.)]) +(?=\S)")
 _SPEAKER = re.compile(r"(?:[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,3}:|[A-Z][A-Z '’-]{1,30}\.) *\n(?! *[-*•>\d])")
 _BLANK_LINES = re.compile(r"\n[^\S\n]*\n")
@@ -70,10 +69,6 @@ def plain_blocks(text: str) -> list[Block]:
             blocks += _chunk_blocks(chunk, margin, alone=len(chunks) == 1)
     _mark_headings(blocks, alone=len(chunks) == 1)
     return blocks
-
-
-def ends_sentence(text: str) -> bool:
-    return text.rstrip(_CLOSERS).endswith(tuple(_SENTENCE_ENDS))
 
 
 def _indent(chunk: str) -> int:

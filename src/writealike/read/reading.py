@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from writealike.article import Article
+from writealike.text.phrasing import counted
 
 _MOST_NAMED = 10
 
@@ -51,10 +52,6 @@ class Reading:
             f"{counted(count, 'post')}: {reason}" + (f" ({flag} takes {'them' if count > 1 else 'it'})" if flag else "")
             for (reason, flag), count in counts.items()
         ]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def list_names(counts: Counter[str]) -> str:

@@ -7,8 +7,9 @@ from writealike.errors import ReadError
 from writealike.read.dates import is_day_first, parse_date
 from writealike.read.options import ReadOptions
 from writealike.read.post import Post, Status, strictest
-from writealike.read.reading import LeftOut, Reading, counted, list_names
+from writealike.read.reading import LeftOut, Reading, list_names
 from writealike.read.spacing import bare_words
+from writealike.text.phrasing import counted
 
 _UNPUBLISHED = {Status.DRAFT, Status.SCHEDULED, Status.PRIVATE, Status.PROTECTED, Status.FOLLOWERS}
 

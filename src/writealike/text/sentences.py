@@ -36,6 +36,11 @@ def ending_of(text: str) -> Ending:
     return _ENDINGS.get(text.rstrip(_CLOSERS)[-1:], Ending.BARE)
 
 
+def ends_sentence(text: str) -> bool:
+    """For text as it is found, where the marks of emphasis may follow the stop."""
+    return text.rstrip(_CLOSERS + "*_")[-1:] in STOPS
+
+
 def split_sentences(text: str, language: str = "en") -> list[str]:
     """Sentences that join back to `text`: each after the first keeps the white space before it."""
     # sentencex would take the apostrophe of '90s or 'tis for a quotation that swallows the sentences after it.

@@ -10,6 +10,7 @@ import numpy as np
 from writealike.article import Article
 from writealike.errors import CannotWriteError, OptionError
 from writealike.text.sentences import Ending, ending_of
+from writealike.write.draft import HEADLINES
 from writealike.write.outline import Outliner, Slot
 
 MOST_WORDS = 100_000
@@ -98,7 +99,9 @@ def _opening_with(opening: Slot, body: list[Slot]) -> list[Slot]:
 
 def _continuing(draft: Article, body: list[Slot]) -> list[Slot]:
     *kept, last = (Slot(role, (), typed=text, is_drafted=True) for role, text in draft.parts())
-    if last.role == "paragraph" and ending_of(last.typed) in (Ending.BARE, Ending.DANGLING):
+    ending = ending_of(last.typed)
+    # A list item or a quote is often whole without a full stop.
+    if last.role not in HEADLINES and (ending is Ending.DANGLING or (ending, last.role) == (Ending.BARE, "paragraph")):
         return kept + _opening_with(replace(last, is_drafted=False), body)
     if last.role == "heading":
         return [*kept, last, *_opening_with(Slot("paragraph", ()), body)]

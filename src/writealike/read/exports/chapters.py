@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from writealike.article import Block
-from writealike.read.plain import ends_sentence
 from writealike.read.post import Body, Post, Status
+from writealike.text.sentences import ends_sentence
 
 _APPARATUS = re.compile(
     r"(?:table of )?contents|(?:list of )?(?:illustrations|plates)|index|footnotes|(?:end)?notes|copyright"

@@ -11,7 +11,8 @@ from writealike.read.exports.chapters import split_chapters
 from writealike.read.exports.gutenberg import inside_licence
 from writealike.read.files import File, decode
 from writealike.read.html import clutter
-from writealike.read.html.layout import HEADING_TAGS, Layout, Passage, lay_out, parse
+from writealike.read.html.layout import HEADING_TAGS, Layout, Passage
+from writealike.read.html.walk import lay_out, parse
 from writealike.read.post import Post, Status, UnreadableError
 from writealike.read.xml import Element, parse_xml, text_of
 

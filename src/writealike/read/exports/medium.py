@@ -2,7 +2,7 @@
 
 from writealike.read.files import File
 from writealike.read.html.fragment import whole_body
-from writealike.read.html.layout import lay_out, parse
+from writealike.read.html.walk import lay_out, parse
 from writealike.read.post import Post, Status
 from writealike.read.spacing import bare_words, one_line
 

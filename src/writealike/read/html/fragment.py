@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from writealike.article import Block
 from writealike.read.html import clutter
-from writealike.read.html.layout import Layout, Passage, lay_out, parse
+from writealike.read.html.layout import Layout, Passage
+from writealike.read.html.walk import lay_out, parse
 from writealike.read.post import Body
 from writealike.read.spacing import one_line
 

@@ -6,12 +6,13 @@ from writealike.read.dates import date_in_path, date_in_text
 from writealike.read.html import clutter
 from writealike.read.html.fragment import sort_passages
 from writealike.read.html.headline import Headlines, Template
-from writealike.read.html.layout import Layout, Passage, Region, lay_out, parse
+from writealike.read.html.layout import Layout, Passage, Region
 from writealike.read.html.main_text import clutter_within, is_marked, main_region, prose_length
 from writealike.read.html.metadata import Metadata, read_metadata
 from writealike.read.html.trimming import trim
-from writealike.read.plain import ends_sentence
+from writealike.read.html.walk import lay_out, parse
 from writealike.read.post import Post, Status
+from writealike.text.sentences import ends_sentence
 
 _TEMPLATE = "site template"
 _OUTSIDE = "outside the main text"

@@ -5,7 +5,7 @@ import re
 from writealike.read.dates import date_in_text
 from writealike.read.html import clutter
 from writealike.read.html.layout import Passage
-from writealike.read.plain import ends_sentence
+from writealike.text.sentences import ends_sentence
 
 _BYLINE = re.compile(
     r"(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or) [A-Z]|(?i:(?:posted|published|written|(?:last )?updated|filed|tagged)\b"
