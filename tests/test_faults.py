@@ -120,6 +120,8 @@ def test_an_array_forged_with_its_checksum_is_refused_or_harmless(arrays, tmp_pa
         ("articles.jsonl", b'"kind":"heading"', b'"kind":"script"'),
         ("articles.jsonl", b"{", b"[" * 100_000),
         ("derived1/corpus.spellings", b"slugs", b"\x1b[2J!"),
+        ("derived1/corpus.spellings", b"slugs", "\x9b2J!".encode()),
+        ("derived1/corpus.spellings", b" slugs ", b"  "),
     ],
     ids=lambda value: repr(value[:20]),
 )

@@ -14,6 +14,7 @@ from writealike.errors import OptionError
 from writealike.shelf import Shelf
 from writealike.text.corpus import Corpus, Splitting
 from writealike.text.habits import Habits
+from writealike.text.splicing import take_articles
 
 if TYPE_CHECKING:
     from writealike.engines.ngram import NgramEngine
@@ -54,6 +55,13 @@ class Archive:
     def of(self, articles: Sequence[Article]) -> Archive:
         """Other articles, learned in the same way."""
         return Archive(lambda: articles, self.settings)
+
+    def part(self, articles: Sequence[Article]) -> Archive:
+        """Like `of`, but where all of the articles are this archive's own, their text is not read again."""
+        numbers, part = {id(article): number for number, article in enumerate(self.articles)}, self.of(articles)
+        if all(id(article) in numbers for article in articles):
+            part.shelf.get("corpus", Corpus, lambda: take_articles(self.corpus, [numbers[id(a)] for a in articles]))
+        return part
 
     @cached_property
     def articles(self) -> tuple[Article, ...]:

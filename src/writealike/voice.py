@@ -80,7 +80,7 @@ class Voice(Imitator):
         """The articles that engines are trained, validated and tested on."""
         from writealike.judge.split import split_archive
 
-        return split_archive(self.articles, self._archive.settings.splitting, self._contents.split)
+        return split_archive(self._archive, self._contents.split)
 
     def compare(self, *, seed: int = 0, on_progress: Callable[[str], None] | None = None) -> Comparison:
         """Judges every engine on held-out articles. `on_progress` is told each engine's name as its turn comes."""

@@ -4,12 +4,12 @@ import pytest
 from archives import post, voice_of
 
 from writealike import Block, TooLittleTextError
+from writealike.archive import Archive, Settings
 from writealike.judge.split import split_archive
-from writealike.text.corpus import Splitting
 
 
 def sides(articles, kept=None):
-    split = split_archive(articles, Splitting(), kept)
+    split = split_archive(Archive(lambda: articles, Settings()), kept)
     return split.train, split.validation, split.test
 
 
@@ -40,7 +40,7 @@ def test_a_near_duplicate_joins_the_older_post(sample):
 
 
 def test_a_kept_split_never_holds_out_what_may_have_been_trained_on(sample):
-    first = split_archive(sample.articles[:10], Splitting())
+    first = split_archive(Archive(lambda: sample.articles[:10], Settings()))
     retitled = replace(first.test[0], title="A copy")
     train, validation, test = sides([*sample.articles, retitled], first.ids())
     assert (validation, test) == (first.validation, [*first.test, retitled])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from writealike.article import Article
 from writealike.engines.blending import Shares
@@ -12,7 +13,7 @@ from writealike.engines.kneser_ney import KneserNeyTable
 from writealike.engines.lookup import look_up
 from writealike.engines.protocol import Score, size_in_bytes
 from writealike.engines.spelling import Speller
-from writealike.engines.structure import structure_bits
+from writealike.engines.structure import structure_bits, transitions
 from writealike.text.corpus import Corpus, Splitting
 from writealike.text.punctuation import Joints, abbreviations, cut, cut_corpus
 from writealike.text.tokens import START
@@ -47,6 +48,10 @@ class NgramEngine(CountEngine):
     def _speller(self) -> Speller:
         return Speller(self.corpus.vocabulary[self.prose.ngrams.known])
 
+    @cached_property
+    def _transitions(self) -> NDArray[np.float64]:
+        return transitions(self.corpus)
+
     def score(self, articles: Sequence[Article]) -> Score:
         text = self._cut(Corpus.of(articles, self.splitting, hashed=False))
         ngrams = self.prose.ngrams
@@ -64,6 +69,6 @@ class NgramEngine(CountEngine):
         known = ~found.unknown
         uniform = self.model.unknown_probabilities.take(found.states[known])
         bits -= float(np.log2(1 - uniform / probabilities[known]).sum())
-        bits += structure_bits(self.corpus, text)
+        bits += structure_bits(self._transitions, text)
         unknown_rate = float(found.unknown.mean())
         return Score(self.name, bits / size_in_bytes(articles), perplexity, unknown_rate, len(probabilities))

@@ -10,12 +10,13 @@ _BETWEEN_ARTICLES, _SAME_PART = len(PART_ROLES), len(PART_ROLES) + 1
 _PRIOR = 0.5
 
 
-def structure_bits(learned: Corpus, text: Corpus) -> float:
-    counts = _transitions(learned) + _PRIOR
-    return float(-(_transitions(text) * np.log2(counts / counts.sum(axis=1, keepdims=True))).sum())
+def structure_bits(learned: NDArray[np.float64], text: Corpus) -> float:
+    """`learned` holds the archive's `transitions`."""
+    counts = learned + _PRIOR
+    return float(-(transitions(text) * np.log2(counts / counts.sum(axis=1, keepdims=True))).sum())
 
 
-def _transitions(corpus: Corpus) -> NDArray[np.float64]:
+def transitions(corpus: Corpus) -> NDArray[np.float64]:
     """[role, what followed]"""
     counts = np.zeros((_BETWEEN_ARTICLES + 1, _SAME_PART + 1))
     roles = np.insert(corpus.part_roles, corpus.article_starts, _BETWEEN_ARTICLES)

@@ -41,7 +41,7 @@ def compare(
     on_progress: Callable[[str], None] | None = None,
 ) -> Comparison:
     """The count engines are fitted anew to the training part. The neural ones never saw the rest."""
-    learned = archive.of(split.train)
+    learned = archive.part(split.train)
     test = _openings(split.test, _WORDS_SCORED_WITH_NEURAL if neural else _WORDS_SCORED)
     # The author's row is measured at the lengths that the engines write, since longer texts repeat more.
     models = _models(test)

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from writealike.archive import Archive
 from writealike.article import Article, Block
 from writealike.errors import TooLittleTextError
 from writealike.judge.duplicates import near_duplicate_groups
-from writealike.text.corpus import Corpus, Splitting
+from writealike.text.corpus import Splitting
 
 FEWEST_WORDS = 200
 
@@ -43,10 +44,9 @@ def check_size(articles: Sequence[Article], fewest_words: int) -> None:
         )
 
 
-def split_archive(
-    articles: Sequence[Article], splitting: Splitting, kept: Mapping[str, list[str]] | None = None
-) -> Split:
+def split_archive(archive: Archive, kept: Mapping[str, list[str]] | None = None) -> Split:
     """Oldest 80%, next 10%, newest 10%. With `kept`, that split again, and articles added since are for training."""
+    articles, splitting = archive.articles, archive.settings.splitting
     check_size(articles, FEWEST_WORDS)
     lengths = [article.words for article in articles]
     words = sum(lengths)
@@ -59,7 +59,7 @@ def split_archive(
         part for article in by_age for part in (_parts(article, splitting) if cut and article.id in cut else [article])
     ]
 
-    groups = near_duplicate_groups(Corpus.of(units, splitting))
+    groups = near_duplicate_groups(archive.part(units).corpus)
     if kept:
         known = {id_: side for side, name in reversed(list(enumerate(_SIDES))) for id_ in kept[name]}
         sides = np.array([known.get(unit.id, len(_SIDES)) for unit in units])

@@ -21,8 +21,6 @@ Array = NDArray[Any]
 Size = Callable[[str], int]
 """The length of another array, from the header."""
 
-_VOCABULARY = re.compile(r"\x00 \x01( [^\x00-\x08\x0b-\x20\x7f-\x9f]+)*+")
-
 
 def _below(array: Array, limit: int) -> bool:
     """From 0 up to `limit`, in one pass: seen as unsigned, a negative number is huge."""
@@ -34,9 +32,13 @@ def _rises(array: Array, first: int, last: int) -> bool:
 
 
 def _is_vocabulary(array: Array, size: Size) -> bool:
-    text = array.tobytes().decode(errors="replace")
-    fits = text.count(" ") + 1 == size("corpus.hashes") and len(text.encode()) == len(array)
-    return fits and bool(_VOCABULARY.fullmatch(text))
+    """The two marks and then tokens, none empty and none with a control character but white space."""
+    spaces = array == ord(" ")
+    has_empty = spaces[-1:].any() or (spaces[1:] & spaces[:-1]).any()
+    fits = np.count_nonzero(spaces) + 1 == size("corpus.hashes") and not has_empty
+    low, latin = array[array < ord(" ")], array.take(np.flatnonzero(array == 0xC2) + 1, mode="clip")
+    has_controls = not np.isin(low[2:], list(b"\t\n")).all() or 0x7F in array or (latin < 0xA0).any()
+    return bool(fits and array[:4].tobytes() == b"\x00 \x01 " and not has_controls)
 
 
 def _is_sentences(array: Array, size: Size) -> bool:

@@ -25,6 +25,7 @@ PART_ROLES = (*ROLES, "label")
 
 _ROLE_IDS = {role: number for number, role in enumerate(PART_ROLES)}
 _OPEN, _CLOSE = f" {MARKS[START]}", f" {MARKS[END]}"
+_SPACE = ord(" ")
 _SENTENCES_A_BATCH = 2_000
 
 
@@ -94,7 +95,7 @@ class Corpus:
 
     @cached_property
     def vocabulary(self) -> NDArray[np.object_]:
-        return np.array(str(self.spellings.data, "utf-8").split(" "), dtype=object)
+        return np.array(str(self.spellings.data, "utf-8", "replace").split(" "), dtype=object)
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -106,7 +107,19 @@ class Corpus:
 
     def decode(self, tokens: Ids) -> list[str]:
         """The text of sentences that each stop with END. Each opens with the white space before it."""
-        return join(["", *self.vocabulary.take(tokens).tolist()]).split(_CLOSE)[:-1]
+        # Byte by byte, since making strings of a large vocabulary would take longer than all the rest of `say`.
+        firsts, ends = self._spelling_starts.take(tokens), self._spelling_starts.take(tokens + 1)
+        sizes = ends - firsts
+        written = sizes.cumsum()
+        places = np.repeat(ends - written, sizes)
+        text = self.spellings.take(places + np.arange(len(places)), mode="clip")
+        text[written - 1] = _SPACE
+        return join(["", str(text.data, "utf-8", "replace")]).split(_CLOSE)[:-1]
+
+    @cached_property
+    def _spelling_starts(self) -> NDArray[np.intp]:
+        """[vocabulary + 1], as if a space followed the last token too."""
+        return np.concatenate(([-1], np.flatnonzero(self.spellings == _SPACE), [len(self.spellings)])) + 1
 
     def has_role(self, roles: Collection[str]) -> Parts:
         return np.array([role in roles for role in PART_ROLES]).take(self.part_roles)
