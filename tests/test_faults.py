@@ -115,6 +115,7 @@ def test_an_array_forged_with_its_checksum_is_refused_or_harmless(arrays, tmp_pa
     [
         ("voice.json", b'"order":2', b'"order":2.5'),
         ("voice.json", b'"order":2', b'"order":1000000000'),
+        ("voice.json", b'"language":"en"', b'"language":"\\u001b[2J"'),
         ("voice.json", b'"tuned":{}', b'"tuned":{"../cli":{}}'),
         ("articles.jsonl", b"slugs", b"\\u001b[2J"),
         ("articles.jsonl", b'"kind":"heading"', b'"kind":"script"'),

@@ -8,6 +8,7 @@ from writealike.cli.output import print_json
 from writealike.cli.reading_options import read_sources, reading_options
 from writealike.read import ReadOptions
 from writealike.text.phrasing import counted
+from writealike.text.tokens import UNTIDY
 
 
 @click.command()
@@ -25,4 +26,4 @@ def check(voice_path: str, file: str, as_json: bool, reading: ReadOptions) -> No
         return
     click.echo(f"The longest run shared with the archive is {counted(copies.longest, 'word')}.")
     for run in copies.runs:
-        click.echo(f"\n{run.words:>4}  {run.text}\n      {run.source}")
+        click.echo(f"\n{run.words:>4}  {run.text}\n      {UNTIDY.sub('?', run.source)}")

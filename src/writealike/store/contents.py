@@ -80,6 +80,8 @@ def load(path: Path) -> Contents:
         types = [*map(type, (settings.order, settings.ngram_order, *astuple(settings.splitting)))]
         if types != [int, int, str, bool, bool] or not tuned.keys() <= set(NEURAL_ENGINES) or (tuned and not split):
             raise file.damaged()
+        if UNTIDY.search(settings.splitting.language):
+            raise file.damaged()
     return Contents(Archive(lambda: _articles(file), settings, Shelf(_Derived(file))), tuned, split, file, file.origin)
 
 
