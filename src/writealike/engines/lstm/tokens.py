@@ -5,9 +5,11 @@ stream that it knows. To lose nothing, a sign or a contraction has GLUE on each 
 that no marker could restore, such as "I" or "GitHub", keeps its capitals.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
+from operator import eq
 
 import regex
 
@@ -19,6 +21,7 @@ MARKERS = (CAPITAL, ALL_CAPITALS, REPEAT_CHARACTER, REPEAT_WORD)
 
 _CASES: dict[str, Callable[[str], str]] = {CAPITAL: str.capitalize, ALL_CAPITALS: str.upper}
 _COUNTS = {str(count): count for count in range(4, 100)}
+_PLAIN_WORD = re.compile(r"(?!.*(.)\1\1\1)[a-z]+")
 _PIECE = regex.compile(
     r"""
     (?(DEFINE)
@@ -38,8 +41,11 @@ _PIECE = regex.compile(
 
 
 def tokenize(text: str) -> list[str]:
+    chunks = text.split(" ") if text else []
+    if not any(map(eq, chunks, chunks[1:])):  # nearly always, and then no Python need run for each word
+        return list(chain.from_iterable(map(_cut, chunks)))
     tokens: list[str] = []
-    for chunk, alike in groupby(text.split(" ") if text else ()):
+    for chunk, alike in groupby(chunks):
         count = len(list(alike))
         if str(count) in _COUNTS and chunk.isalpha() and len(cut := _cut(chunk)) == 1 + (cut[0] in _CASES):
             tokens += (REPEAT_WORD, str(count), *cut)
@@ -76,6 +82,8 @@ def join(tokens: Iterable[str]) -> str:
 @lru_cache(maxsize=2**17)
 def _cut(chunk: str) -> tuple[str, ...]:
     """The tokens of what stands between two spaces."""
+    if _PLAIN_WORD.fullmatch(chunk):
+        return (chunk,)
     return tuple(_tokens_of(list(_PIECE.finditer(chunk)))) or ("",)
 
 

@@ -68,9 +68,9 @@ def batches(examples: Sequence[Example], window: int, rng: np.random.Generator) 
 
 def _stack(examples: Sequence[Example], length: int) -> Batch:
     # Padding comes last, where causal attention hides it from every real token.
-    inputs = torch.zeros((len(examples), length), dtype=torch.long)
-    targets = torch.full_like(inputs, IGNORED)
+    inputs = np.zeros((len(examples), length), np.int64)
+    targets = np.full_like(inputs, IGNORED)
     for row, (tokens, given) in enumerate(examples):
-        inputs[row, : len(tokens) - 1] = torch.tensor(tokens[:-1])
-        targets[row, given - 1 : len(tokens) - 1] = torch.tensor(tokens[given:])
-    return Batch(inputs, targets)
+        inputs[row, : len(tokens) - 1] = tokens[:-1]
+        targets[row, given - 1 : len(tokens) - 1] = tokens[given:]
+    return Batch(torch.from_numpy(inputs), torch.from_numpy(targets))
