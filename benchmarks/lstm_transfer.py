@@ -1,6 +1,6 @@
 """What pretraining is worth: bits per byte on an archive's newest articles, with a base, without one, and by counting.
 
-    python benchmarks/lstm_transfer.py pretrain general.voice OTHER_ARCHIVE... --minutes 15
+    python benchmarks/lstm_transfer.py pretrain general.voice OTHER_ARCHIVE... --minutes 30
     python benchmarks/lstm_transfer.py tune ARCHIVE --base general.voice --minutes 10
     python benchmarks/lstm_transfer.py tune ARCHIVE --base none --minutes 10
 
