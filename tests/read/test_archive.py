@@ -153,3 +153,18 @@ def test_plain_text_loads_no_parser():
     code = "import sys; from writealike.read import read_text; read_text('Hi.'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"selectolax", "lxml", "pyromark", "yaml", "chardet", "dateutil"}.intersection(loaded)
+
+
+def test_articles_that_only_a_flag_lets_in_are_marked_restricted(read_export):
+    files = {"a.md": post("Open", "One."), "b.md": post("Draft", "Two.", draft="true")}
+    assert read_export(files).restricted == frozenset()
+    reading = read_export(include_private=True)
+    assert [article.title for article in reading.articles if article.id in reading.restricted] == ["Draft"]
+
+
+@pytest.mark.parametrize("pattern", ["diary/*.md", "C++", "my [EX]"])
+def test_exclude_matches_a_path_a_title_or_text(read_export, pattern):
+    files = {"a.md": post("On C", "My exam."), "diary/b.md": post("On C++", "I met my [ex] today.")}
+    reading = read_export(files, exclude=(pattern,))
+    assert titles(reading) == ["On C"]
+    assert reading.notes() == ["Left out 1 post: matched by --exclude"]

@@ -19,6 +19,12 @@ _OPTIONS = [
     click.option("--since", metavar="DATE", help="Take posts from this year, month or day on."),
     click.option("--until", metavar="DATE", help="Take posts up to the end of this year, month or day."),
     click.option("--column", metavar="NAME", help="The column of a CSV or JSON file that holds the text."),
+    click.option(
+        "--exclude",
+        metavar="PATTERN",
+        multiple=True,
+        help="Leave out posts whose path, title or text holds this. * stands for anything. Repeatable.",
+    ),
 ]
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from writealike.article import Article
 from writealike.errors import ReadError
 from writealike.read.options import ReadOptions
-from writealike.read.post import NotWritingError, Post, UnreadableError
+from writealike.read.post import NotWritingError, Post, Status, UnreadableError
 from writealike.read.reading import LeftOut, Reading
 from writealike.read.spacing import bare_words, one_line
 from writealike.text.phrasing import counted
@@ -49,6 +49,8 @@ def read(sources: Sources, options: ReadOptions = _DEFAULTS, on_progress: Progre
         reading.articles.append(_article(post, post.source))
         reading.left_out += _parts_left_out(post)
         reading.authors.update(post.authors)
+    pairs = zip(reading.articles, posts, strict=True)
+    reading.restricted = frozenset(article.id for article, post in pairs if post.status is not Status.PUBLISHED)
     if not reading.articles:
         raise ReadError(_why_nothing(names, reading))
     return reading

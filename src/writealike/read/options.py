@@ -18,6 +18,7 @@ class ReadOptions:
     since: str | None = None
     until: str | None = None
     column: str | None = None
+    exclude: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.lines and self.pretokenized:
@@ -25,6 +26,8 @@ class ReadOptions:
         for flag, name in (("--author", self.author), ("--column", self.column)):
             if name is not None and not name.strip():
                 raise OptionError(f"{flag} is empty; give a name, or leave the option out")
+        if not all(pattern.strip("* ") for pattern in self.exclude):
+            raise OptionError("--exclude would match every post; give a word, or a part of a path")
         for flag, period in (("--since", self.since), ("--until", self.until)):
             if period is not None and not _is_period(period):
                 raise OptionError(f"{flag} {period} is not a date; write it as 2024, 2024-03 or 2024-03-01")

@@ -1,6 +1,8 @@
 """Which posts are wanted: by default, only what the author has published for everyone."""
 
 import datetime
+import fnmatch
+import re
 from collections import Counter
 
 from writealike.errors import ReadError
@@ -58,6 +60,8 @@ def left_out(post: Post, reason: str, flag: str | None = None) -> LeftOut:
 def _reason_against(post: Post, options: ReadOptions, author: set[str] | None) -> str | None:
     if not post.body.blocks:
         return "no text"
+    if any(_matches(pattern, post) for pattern in options.exclude):
+        return "matched by --exclude"
     if author is not None and author.isdisjoint(post.authors):
         return "by another author" if post.authors else "no author named, and --author was given"
     if options.since or options.until:
@@ -66,6 +70,12 @@ def _reason_against(post: Post, options: ReadOptions, author: set[str] | None) -
         if not options.covers(post.date):
             return "outside the chosen dates"
     return None
+
+
+def _matches(pattern: str, post: Post) -> bool:
+    wanted = re.compile(fnmatch.translate(f"*{pattern}*".replace("[", "[[]")), re.IGNORECASE)
+    texts = [post.source, post.title, post.subtitle, *(block.text for block in post.body.blocks)]
+    return any(text and wanted.match(text) for text in texts)
 
 
 def _match_author(wanted: str, posts: list[Post]) -> set[str]:
