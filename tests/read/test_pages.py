@@ -1,7 +1,9 @@
 import pytest
 from read.shapes import bodies, only, outline, titles
 
+from writealike.errors import ReadError
 from writealike.read import read
+from writealike.read.html.walk import parse
 
 FIRST = "The allotment flooded again in March, and the beans that I had sown so early floated off to the hedge."
 SECOND = "My neighbour, who has seen forty such springs, said nothing at all and lent me a pair of tall boots."
@@ -47,6 +49,27 @@ def test_a_newsletters_parts(page):
 )
 def test_blocks(page, markup, expected):
     assert outline(page(markup)) == expected
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "".join(f"<p><font size={n}>Row {n}." for n in range(1000)),
+        "".join(f"<P><EM title='>' id={n}>Row {n}." for n in range(1000)) + "</EM>" * 1000,
+        f"<p><a href=#{'x' * 100_000}><img>" + "".join(f"<p>Row {n}." for n in range(1000)),
+    ],
+    ids=["never closed", "closed late", "one long link"],
+)
+def test_styling_left_open_is_not_rebuilt_in_every_paragraph(page, markup):
+    assert len(parse(markup).html) < 2 * len(markup)
+    assert outline(page(markup)) == [f"Row {n}." for n in range(1000)]
+
+
+def test_hidden_text_stays_hidden_among_styling_left_open(page):
+    rows = "".join(f"<p><font size={n}>Row {n}." for n in range(1000))
+    assert outline(page(f"<p><font hidden><i>No.</i></font>{rows}"))[0] == "Row 0."
+    with pytest.raises(ReadError, match="too many hidden elements open"):
+        page(rows.replace("<font", "<font hidden"))
 
 
 LAYOUTS = {

@@ -11,10 +11,8 @@ from writealike.article import Kind
 from writealike.read.html import clutter
 from writealike.read.html.clutter import Attributes
 from writealike.read.html.layout import HEADING_TAGS, TEXT_TAGS, Layout, Passage, Region
-from writealike.read.post import UnreadableError
+from writealike.read.html.limits import within_limits
 from writealike.read.spacing import tidy
-
-MAX_OPEN_ELEMENTS = 5_000
 
 _BLOCK_TAGS = TEXT_TAGS | {
     *("address", "article", "aside", "body", "caption", "center", "details", "dialog", "div", "fieldset"),
@@ -28,7 +26,6 @@ _NEVER_TEXT = {
 # Inside a sentence these are cut out. Other clutter, such as a date, may well be words of the sentence.
 _CUT_INLINE = {clutter.HIDDEN, clutter.FOOTNOTE, clutter.CONTROL}
 _NOTE_MARK = re.compile(r"\s*(?:[\[(]?(?:\d{1,3}|[*†‡]+)[\])]?|\[\w+\]|[#¶§↩🔗]\ufe0e?)\s*")
-_NESTING_TAG = re.compile("<(/?)(?:div|blockquote|section|article|ul|ol|table|DIV)")
 _VERSE_CLASS = re.compile("verse|poem|poetry|stanza")
 _QUOTE_CLASS = re.compile(r"blockquot|pull-?quote|epigraph|gmail_quote|(?<!\S)quote(?!\S)")
 _INDENT = re.compile(r"(?:margin|padding)-left: ?[3-9]\d(?:px|pt)")
@@ -39,12 +36,7 @@ _BREAK = "\r"
 
 
 def parse(markup: str) -> LexborHTMLParser:
-    # The parser's time grows with the square of the depth, so depth is judged before it starts.
-    if len(markup) > 4 * MAX_OPEN_ELEMENTS:
-        slashes = _NESTING_TAG.findall(markup)
-        if slashes.count("") - slashes.count("/") > MAX_OPEN_ELEMENTS:
-            raise UnreadableError(f"its elements nest more than {MAX_OPEN_ELEMENTS:,} deep; save it as text")
-    return LexborHTMLParser(markup, scripting=True)
+    return LexborHTMLParser(within_limits(markup), scripting=True)
 
 
 def lay_out(root: LexborNode | None) -> Layout:
