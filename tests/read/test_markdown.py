@@ -5,7 +5,7 @@ from read.shapes import only, outline, titles
 
 from writealike.article import Article, Block
 from writealike.read import tidy
-from writealike.read.markdown import read_markdown
+from writealike.read.formats.documents import read_markdown
 from writealike.render.markdown import to_markdown
 
 

@@ -1,7 +1,7 @@
 """Sources to Articles. A parser is imported only when a file of its kind is met."""
 
-from writealike.read.archive import Source, Sources, read, read_as_drafts, read_text
 from writealike.read.options import ReadOptions
+from writealike.read.pipeline import Source, Sources, read, read_as_drafts, read_text
 from writealike.read.reading import LeftOut, Reading
 from writealike.read.spacing import tidy
 

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 
 from writealike.read.files import File
+from writealike.read.formats.recognise import MAIN_PARTS
 from writealike.read.post import PRIVATE_DATA
-from writealike.read.recognise import MAIN_PARTS
 
 _PRIVATE_NAME = re.compile(
     r"email_list.*|.*\.(?:opens|delivers|clicks)\.csv|(?:.*[ ._-])?(?:subscribers|members|contacts|comments"

@@ -12,8 +12,8 @@ from typing import IO, TYPE_CHECKING
 
 from writealike.errors import ReadError
 from writealike.read.files import MAX_FILE_BYTES, File, OnDisk, Piped, Zipped
+from writealike.read.formats.recognise import is_opened
 from writealike.read.post import UnreadableError
-from writealike.read.suffixes import is_opened
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from writealike.read.bodies import any_body
 from writealike.read.fields import named_status
+from writealike.read.formats.bodies import any_body
+from writealike.read.formats.documents import markdown_body, render_markdown
 from writealike.read.html.fragment import html_body
-from writealike.read.markdown import markdown_body, render_markdown
 from writealike.read.post import Body, Post, Status, strictest
 
 Record = dict[str, Any]

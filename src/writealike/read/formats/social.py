@@ -1,10 +1,34 @@
-"""Mastodon's outbox.json, which is an ActivityPub collection."""
+"""Short posts on social networks: Mastodon's outbox, and threads."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-from writealike.read.exports.threads import Message, join_threads
 from writealike.read.html.fragment import html_body
 from writealike.read.post import Post, Status
+
+
+class Message(NamedTuple):
+    id: str
+    parent: str | None
+    post: Post
+
+
+def join_threads(messages: Iterable[Message]) -> list[Post]:
+    """Takes messages oldest first. A part with another audience than its thread stays apart from it."""
+    threads: dict[str, Post] = {}
+    posts = []
+    for id_, parent, post in messages:
+        if id_ in threads:
+            continue
+        thread = threads.get(parent) if parent else None
+        if thread and thread.status is post.status:
+            thread.body.blocks += post.body.blocks
+            threads[id_] = thread
+        else:
+            threads[id_] = post
+            posts.append(post)
+    return posts
+
 
 Activity = dict[str, Any]
 

@@ -7,14 +7,14 @@ from urllib.parse import unquote
 
 from writealike.article import Block
 from writealike.read.dates import date_in_text
-from writealike.read.exports.chapters import split_chapters
-from writealike.read.exports.gutenberg import inside_licence
 from writealike.read.files import File, decode
+from writealike.read.formats.chapters import split_chapters
+from writealike.read.formats.gutenberg import inside_licence
+from writealike.read.formats.xml import Element, parse_xml, text_of
 from writealike.read.html import clutter
 from writealike.read.html.layout import HEADING_TAGS, Layout, Passage
 from writealike.read.html.walk import lay_out, parse
 from writealike.read.post import Post, Status, UnreadableError
-from writealike.read.xml import Element, parse_xml, text_of
 
 # XHTML may close any element in its opening tag. An HTML parser would take <title/> to be open to the end.
 _SELF_CLOSED = re.compile(r"<(?!br\b)(\w++)([^<>]*)/>")

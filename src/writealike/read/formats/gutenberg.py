@@ -3,8 +3,8 @@
 import re
 
 from writealike.article import Block
-from writealike.read.exports.chapters import split_chapters
-from writealike.read.plain import plain_blocks
+from writealike.read.formats.chapters import split_chapters
+from writealike.read.formats.plain_text import plain_blocks
 from writealike.read.post import Post
 from writealike.read.spacing import bare_words
 

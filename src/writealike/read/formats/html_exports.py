@@ -1,13 +1,15 @@
-"""Substack's export: posts.csv says what each file of posts/ is, and whether it was published."""
+"""Exports that hold a file of HTML for each post: Substack's and Medium's."""
 
 from collections.abc import Iterable
 
-from writealike.read.bodies import unescape
 from writealike.read.fields import TEXT, Fields, named_status
 from writealike.read.files import File, decode
-from writealike.read.html.fragment import html_body
+from writealike.read.formats.bodies import unescape
+from writealike.read.formats.table import table_records
+from writealike.read.html.fragment import html_body, whole_body
+from writealike.read.html.walk import lay_out, parse
 from writealike.read.post import Post, Status, UnreadableError, strictest
-from writealike.read.table import table_records
+from writealike.read.spacing import bare_words, one_line
 
 Index = dict[str, Fields]
 
@@ -61,3 +63,36 @@ def _post(file: File, index: Index) -> Post:
         status=strictest(statuses),
         body=html_body(decode(file.read())),
     )
+
+
+_LONGEST_REPLY_BLOCKS = 5
+
+
+def read_medium(markup: str, file: File) -> Post:
+    tree = parse(markup)
+
+    def text(selector: str) -> str | None:
+        node = tree.css_first(selector)
+        return one_line(node.text()) if node else None
+
+    stamp = tree.css_first("time.dt-published")
+    author = text("a.p-author")
+    post = Post(
+        source=file.source,
+        title=text("h1.p-name"),
+        subtitle=text("section[data-field=subtitle]"),
+        date=stamp.attributes.get("datetime") if stamp else None,
+        authors=(author,) if author else (),
+        body=whole_body(lay_out(tree.css_first("section[data-field=body]"))),
+    )
+    if stamp is None or file.name.startswith("draft_"):
+        post.status = Status.DRAFT
+    # Medium names a text that has no title by its first words. If it is short, it answers another's post.
+    blocks = post.body.blocks
+    if blocks and blocks[0].kind != "heading":
+        opening = bare_words(" ".join(block.text for block in blocks[:2]))
+        if opening.startswith(bare_words(post.title)) and not tree.css_first(".graf--title"):
+            post.title = None
+            if len(blocks) <= _LONGEST_REPLY_BLOCKS and all(block.kind != "heading" for block in blocks):
+                post.status = Status.REPLY
+    return post

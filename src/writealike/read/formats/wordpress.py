@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from writealike.read.bodies import unescape
 from writealike.read.fields import named_status
+from writealike.read.formats.bodies import unescape
+from writealike.read.formats.xml import Element, children, markup_of, text_of
 from writealike.read.html.fragment import html_body, html_line
 from writealike.read.post import Body, Post, Status, strictest
-from writealike.read.xml import Element, children, markup_of, text_of
 
 # What stands inside these pairs is not prose, so they become the HTML that says so. Others only style text.
 _ELEMENTS = {

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from writealike.read.dates import date_in_path
 from writealike.read.files import File, decode
+from writealike.read.formats.plain_text import text_posts
+from writealike.read.formats.recognise import MAIN_PARTS, format_of
 from writealike.read.front_matter import split_front_matter
 from writealike.read.options import ReadOptions
-from writealike.read.plain import text_posts
 from writealike.read.post import NotWritingError, Post, Status, UnreadableError, strictest
-from writealike.read.recognise import MAIN_PARTS, format_of
 
 if TYPE_CHECKING:
-    from writealike.read.exports.substack import Substack
+    from writealike.read.formats.html_exports import Substack
     from writealike.read.html.page import Page
 
 _SUBSTACK_NAME = re.compile(r"posts\.csv|\d+\..*\.html")
@@ -48,7 +48,7 @@ class Readers:
 
     def _read(self, file: File) -> Iterable[Post | Page]:
         if _SUBSTACK_NAME.fullmatch(file.name):
-            from writealike.read.exports.substack import Substack
+            from writealike.read.formats.html_exports import Substack
 
             self._substack = self._substack or Substack()
             if (posts := self._substack.read(file)) is not None:
@@ -56,23 +56,23 @@ class Readers:
 
         match kind := format_of(file, self._options):
             case "epub":
-                from writealike.read.exports.epub import read_epub
+                from writealike.read.formats.epub import read_epub
 
                 return read_epub(file, _document_of(file, kind))
             case "docx":
-                from writealike.read.exports.docx import read_docx
+                from writealike.read.formats.docx import read_docx
 
                 return [read_docx(file, _document_of(file, kind))]
             case "mail":
-                from writealike.read.exports.mail import read_message
+                from writealike.read.formats.mail import read_message
 
                 return [read_message(file.read(), file.source)]
             case "mbox":
-                from writealike.read.exports.mail import read_mbox
+                from writealike.read.formats.mail import read_mbox
 
                 return read_mbox(file.read(), file.source)
             case "script":
-                from writealike.read.exports.twitter import read_script
+                from writealike.read.formats.twitter import read_script
 
                 return read_script(file, self._tweets_read)
         return _read_text(kind, file, self._options)
@@ -88,7 +88,7 @@ def _read_text(kind: str, file: File, options: ReadOptions) -> Iterable[Post | P
         raise NotWritingError("empty file")
     match kind:
         case "html" if 'data-field="body"' in text:
-            from writealike.read.exports.medium import read_medium
+            from writealike.read.formats.html_exports import read_medium
 
             return [read_medium(text, file)]
         case "html":
@@ -96,17 +96,17 @@ def _read_text(kind: str, file: File, options: ReadOptions) -> Iterable[Post | P
 
             return [read_page(text, file.source)]
         case "markdown" | "front matter and html":
-            from writealike.read.markdown import read_markdown
+            from writealike.read.formats.documents import read_markdown
 
             return [read_markdown(text, file.source, is_html=kind != "markdown")]
         case "xml":
             return _read_xml(text, file)
         case "json" | "table":
-            from writealike.read.records import read_json, read_table
+            from writealike.read.formats.records import read_json, read_table
 
             return (read_json if kind == "json" else read_table)(text, file.source, options)
         case _ if not options.pretokenized and not options.lines and _GUTENBERG_MARK.search(text, 0, 20_000):
-            from writealike.read.exports.gutenberg import read_gutenberg
+            from writealike.read.formats.gutenberg import read_gutenberg
 
             return read_gutenberg(text, file.source)
     status = Status.PUBLISHED
@@ -120,9 +120,9 @@ def _read_text(kind: str, file: File, options: ReadOptions) -> Iterable[Post | P
 
 
 def _read_xml(text: str, file: File) -> Iterable[Post]:
-    from writealike.read.exports.feed import read_feed
-    from writealike.read.exports.wordpress import is_wordpress, read_wordpress
-    from writealike.read.xml import local_name, parse_xml
+    from writealike.read.formats.feed import read_feed
+    from writealike.read.formats.wordpress import is_wordpress, read_wordpress
+    from writealike.read.formats.xml import local_name, parse_xml
 
     root = parse_xml(text)
     if local_name(root) not in ("rss", "feed", "RDF"):

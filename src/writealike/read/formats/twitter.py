@@ -7,9 +7,9 @@ from itertools import count, takewhile
 from typing import Any
 
 from writealike.article import Block
-from writealike.read.bodies import unescape
-from writealike.read.exports.threads import Message, join_threads
 from writealike.read.files import File, decode
+from writealike.read.formats.bodies import unescape
+from writealike.read.formats.social import Message, join_threads
 from writealike.read.post import PRIVATE_DATA, Body, NotWritingError, Post, Status
 from writealike.read.spacing import tidy
 

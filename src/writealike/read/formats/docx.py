@@ -4,10 +4,10 @@ import html
 import re
 
 from writealike.read.files import File, decode
+from writealike.read.formats.xml import Element, local_name, parse_xml, text_of
 from writealike.read.html.fragment import html_body
 from writealike.read.post import Post
 from writealike.read.spacing import one_line
-from writealike.read.xml import Element, local_name, parse_xml, text_of
 
 _TAGS = {
     "heading": "h2",

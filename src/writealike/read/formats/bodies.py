@@ -3,7 +3,7 @@
 import html
 import re
 
-from writealike.read.plain import plain_blocks
+from writealike.read.formats.plain_text import plain_blocks
 from writealike.read.post import Body
 
 _TAG = re.compile(r"</(?:p|div|a|h[1-6]|li|b|i|em|strong|span|blockquote|table)>|<(?:p|br ?/?|img [^<>]*)>", re.I)
@@ -22,7 +22,7 @@ def any_body(text: str) -> Body:
 
         return html_body(text if _PARAGRAPH_TAG.search(text) else re.sub(r"\n\s*\n", "<p>", text))
     if looks_like_markdown(text):
-        from writealike.read.markdown import markdown_body
+        from writealike.read.formats.documents import markdown_body
 
         return markdown_body(text)
     return Body(blocks=plain_blocks(unescape(text)))

@@ -9,10 +9,10 @@ from email.message import EmailMessage, MIMEPart
 from email.utils import parseaddr
 
 from writealike.read.files import decode
+from writealike.read.formats.plain_text import plain_blocks
 from writealike.read.html import clutter
 from writealike.read.html.headline import Template
 from writealike.read.html.page import Page, page_post, read_page
-from writealike.read.plain import plain_blocks
 from writealike.read.post import Body, Post, Status
 
 _FROM_LINE = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n", re.MULTILINE)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from writealike.read.bodies import any_body, unescape
 from writealike.read.fields import Fields
+from writealike.read.formats.bodies import any_body, unescape
+from writealike.read.formats.xml import Element, children, markup_of, text_of
 from writealike.read.html.fragment import html_body, html_line
 from writealike.read.post import Body, Post, Status
 from writealike.read.spacing import one_line
-from writealike.read.xml import Element, children, markup_of, text_of
 
 # What blog engines add below a post or an excerpt.
 _TRAILER = re.compile(

@@ -69,7 +69,7 @@ def read_as_drafts(source: Source) -> list[Article]:
 
 def read_text(text: str, options: ReadOptions = _DEFAULTS) -> list[Article]:
     """The articles in plain text that is already in memory. Blank text has none."""
-    from writealike.read.plain import text_posts
+    from writealike.read.formats.plain_text import text_posts
 
     return [_article(post, None) for post in text_posts(text, "", options) if post.body.blocks]
 
@@ -77,7 +77,7 @@ def read_text(text: str, options: ReadOptions = _DEFAULTS) -> list[Article]:
 def _read_files(names: list[str], options: ReadOptions, reading: Reading, on_progress: Progress | None) -> list[Post]:
     from writealike.read.companions import companions
     from writealike.read.finder import Finder
-    from writealike.read.formats import Readers
+    from writealike.read.formats.dispatch import Readers
 
     found: list[Post | Page] = []
     with closing(Finder()) as finder:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from writealike.article import Article, Block
-from writealike.read.bodies import any_body
 from writealike.read.fields import TEXT, Fields, plain_name
+from writealike.read.formats.bodies import any_body
+from writealike.read.formats.table import table_records
 from writealike.read.options import ReadOptions
 from writealike.read.post import PRIVATE_DATA, Body, NotWritingError, Post, Status, UnreadableError
 from writealike.read.spacing import tidy
-from writealike.read.table import table_records
 
 _SPACE = re.compile(r"\s*")
 _COMMENT_FIELDS = {"commentauthor", "commentcontent", "commenter", "commentpostid"}
@@ -32,22 +32,20 @@ def read_json(text: str, source: str, options: ReadOptions) -> Iterable[Post]:
     document: Any = values[0] if len(values) == 1 else values
     match document:
         case {"orderedItems": [{"type": _}, *_] as activities}:
-            from writealike.read.exports.mastodon import read_outbox
+            from writealike.read.formats.social import read_outbox
 
             return read_outbox(activities, source)
         case {"state_size": _, "chain": _} | [[["___BEGIN__", *_], _], *_]:
-            from writealike.read.exports.markovify import read_model
-
-            return [read_model(isinstance(document, dict) and document.get("parsed_sentences"), source)]
+            return [_read_markovify(isinstance(document, dict) and document.get("parsed_sentences"), source)]
         case {"@context": _}:
             raise NotWritingError(PRIVATE_DATA)
         case {"db": _} | {"meta": _, "data": _}:
-            from writealike.read.exports.ghost import ghost_tables, read_ghost
+            from writealike.read.formats.ghost import ghost_tables, read_ghost
 
             if tables := ghost_tables(document):
                 return read_ghost(tables, source)
         case [{"tweet": {"full_text": _}} | {"full_text": _, "id_str": _}, *_]:
-            from writealike.read.exports.twitter import read_tweets
+            from writealike.read.formats.twitter import read_tweets
 
             return read_tweets(document, source)
     return _read_records(_find_records(document, _text_names(options)), source, options)
@@ -126,3 +124,13 @@ def _own_article(record: dict[str, Any], source: str, number: int) -> Post:
         body=Body(blocks=[Block(block.kind, text) for block in article.blocks if (text := tidy(block.text))]),
         verbatim=True,
     )
+
+
+def _read_markovify(sentences: Any, source: str) -> Post:
+    if not sentences:
+        raise UnreadableError(
+            "this markovify model was saved without its sentences, so there is nothing to check copies against; "
+            "learn from the original text, or save a Text that was made with retain_original=True"
+        )
+    blocks = [Block("paragraph", text) for words in sentences if (text := tidy(" ".join(words)))]
+    return Post(source=source, body=Body(blocks=blocks), verbatim=True)

@@ -1,1 +1,0 @@
-"""One reader for each publishing tool or container, each a thin layer over a parser."""
