@@ -65,6 +65,12 @@ def test_styling_left_open_is_not_rebuilt_in_every_paragraph(page, markup):
     assert outline(page(markup)) == [f"Row {n}." for n in range(1000)]
 
 
+def test_a_large_page_of_icons_and_long_links_is_parsed_as_it_is():
+    icons = "".join(f"<i class='icon {n} a b c' aria-hidden=true><svg></svg></i>" for n in range(12))
+    markup = f"<p>{icons}<a title='{'a b ' * 300}'><img></a>" + "<p>Row.</p>" * 2000
+    assert len(parse(markup).css("i, a")) == 13
+
+
 def test_hidden_text_stays_hidden_among_styling_left_open(page):
     rows = "".join(f"<p><font size={n}>Row {n}." for n in range(1000))
     assert outline(page(f"<p><font hidden><i>No.</i></font>{rows}"))[0] == "Row 0."

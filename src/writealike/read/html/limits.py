@@ -1,6 +1,7 @@
 """Keeps the parser's time and memory in proportion to its input. It cannot be stopped, so markup is judged first."""
 
 import re
+from collections import Counter
 
 from writealike.read.post import UnreadableError
 
@@ -13,12 +14,13 @@ _FORMATTING = re.compile(
         (?: [^>=]++ | =\s*+ (?:"[^"]*+"?|'[^']*+'?)? )*+ >? )  ( [^<]*+ </\2> )?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_HIDING = re.compile("hid|none|only", re.IGNORECASE)
+_VALUE = re.compile("\"[^\"]*\"|'[^']*'")
+_HIDING = re.compile(r"hidden|display\s*:\s*none|-only", re.IGNORECASE)
 # What the parser spends on an element or an attribute.
 _NODE_BYTES = 200
-_LONGEST_LINK = 1_000
+_LARGEST_LINK = 2_000
 # What the rebuilt elements may take.
-_SPARE_BYTES, _BYTES_A_CHARACTER = 32_000_000, 100
+_SPARE_BYTES, _BYTES_A_CHARACTER = 64_000_000, 100
 
 
 def within_limits(markup: str) -> str:
@@ -40,13 +42,17 @@ def within_limits(markup: str) -> str:
 
 def _open_bytes(markup: str) -> int:
     """The most that one paragraph can inherit: the parser keeps a single link open, and three of each other tag."""
-    unclosed = {(tag, name in "aA") for tag, name, end in _FORMATTING.findall(markup) if not end}
-    sizes = [(len(tag) + _NODE_BYTES * len(tag.split()), is_link) for tag, is_link in unclosed]
-    link = max((size for size, is_link in sizes if is_link), default=0)
-    return link + 3 * sum(size for size, is_link in sizes if not is_link)
+    unclosed = [(tag, name) for tag, name, end in _FORMATTING.findall(markup) if not end]
+    link = max((tag for tag, name in unclosed if name in "aA"), key=len, default="")
+    others = Counter(tag for tag, name in unclosed if name not in "aA")
+    return _bytes(link) + sum(min(count, 3) * _bytes(tag) for tag, count in others.items())
+
+
+def _bytes(tag: str) -> int:
+    return len(tag) + _NODE_BYTES * len(_VALUE.sub("", tag).split())
 
 
 def _unless_open_styling(found: re.Match[str]) -> str:
     tag, name, end = found.groups()
-    is_link = name in "aA" and len(tag) < _LONGEST_LINK
+    is_link = name in "aA" and _bytes(tag) < _LARGEST_LINK
     return found[0] if end or is_link or _HIDING.search(tag) else ""
