@@ -17,6 +17,9 @@ SUBTITLE = "subtitle"
 FOOTER = "footer"
 _SIDEBAR = "sidebar"
 PROMOTION = "promotion"
+EMBED = "embedded post or card"
+# However much prose such an element holds, it is not the post.
+CERTAIN = frozenset([HIDDEN, EMBED])
 
 _TAGS = {
     "nav": NAVIGATION,
@@ -55,6 +58,9 @@ _ROLES = {
 }
 # Words of a class or id, in order of precedence. A hyphen stands for any gap between two words.
 _NAMES = {
+    EMBED: """o?embed embedded embedly iframely mixtape onebox unfurl h-cite tweet toot instagram-media text-post-media
+        (?:fb|facebook|tumblr|linkedin|mastodon|bluesky|bsky|reddit|threads)-(?:post|card) quote-inline
+        quoted?-(?:post|status) (?:link|blog|bookmark|status)-?card link-?preview rich-link""",
     COMMENTS: """comments? commentlist commentbox comentarios? commentaires? kommentare? disqus respond
         replies responses webmentions? pingbacks? trackbacks? discussion reblogs?""",
     HIDDEN: """sr-only screen-reader visually-?hidden offscreen preheader headerlink hash-link page-?num
@@ -67,7 +73,7 @@ _NAMES = {
         skip tags tagcloud labels categories cat-links (?:read|more)-(?:more|next|link)""",
     PROMOTION: """share sharing sharedaddy social related relatedposts recommended recommendations popular
         trending subscribe subscription signup sign-up paywall promo cta ads? advert advertisement advertising
-        sponsor sponsored donate upsell ufi bookmark-card""",
+        sponsor sponsored donate upsell ufi""",
     FOOTER: "footer foot copyright colophon disclaimer unsubscribe",
     BYLINE: """byline dateline authors? bio meta metadata postmeta postmetadata date timestamp posted
         post-info reading-time read-time""",
@@ -86,7 +92,13 @@ _BODY_NAME = re.compile(
     r"(?<![a-z])(?:(?:entry|post|article|story|blog|e)-?(?:body|content|text)|markdown-body)(?![a-z-])"
 )
 _TELLING_ATTRIBUTES = frozenset(["class", "id", "role", "hidden", "style", "itemprop", "epub:type"])
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE)
+_HIDING_CLASSES = frozenset(["hidden", "hide", "is-hidden", "u-hidden", "d-none"])
+# "hidden md:block" and "d-none d-md-block" hide an element on small screens alone.
+_SHOWING_CLASS = re.compile(r"(?::|\bd-(?:sm|md|lg|xx?l)-)(?:block|flex|grid|inline|table)|\bvisible-(?!print)")
+_MEMBERS_CLASS = re.compile(
+    r"(?<![a-z])(?<!no-)(?<!non-)(?<!not-)(?:members?|subscribers?|paid|patrons?)-?only(?![a-z-])"
+)
 
 Attributes = dict[str, str | None]
 
@@ -95,9 +107,10 @@ def clutter_of(tag: str, attributes: Attributes) -> str | None:
     """Why an element is probably not the author's prose, if there is a reason."""
     if _TELLING_ATTRIBUTES.isdisjoint(attributes):
         return _TAGS.get(tag)
-    if "hidden" in attributes or ("style" in attributes and _HIDING_STYLE.search(attributes["style"] or "")):
-        return HIDDEN
     get = attributes.get
+    # What is hidden "until-found" is only folded away.
+    if get("hidden", "until-found") != "until-found" or _HIDING_STYLE.search(get("style") or ""):
+        return HIDDEN
     return _clutter_by_names(tag, get("role"), get("id"), get("class"), get("itemprop"), get("epub:type"))
 
 
@@ -108,16 +121,25 @@ def is_marked_body(attributes: Attributes) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _clutter_by_names(tag: str, role: str | None, id_: str | None, *classes: str | None) -> str | None:
+def is_for_members(classes: str) -> bool:
+    return bool(_MEMBERS_CLASS.search(_spell_out(classes)))
+
+
+@lru_cache(maxsize=4096)
+def _clutter_by_names(
+    tag: str, role: str | None, id_: str | None, class_: str | None, *types: str | None
+) -> str | None:
+    if class_ and not _HIDING_CLASSES.isdisjoint(class_.split()) and not _SHOWING_CLASS.search(class_):
+        return HIDDEN
     # Elsewhere an id is often the slug of the author's own heading, which may be about anything.
     id_tells = tag in ("div", "ul", "ol", "table", "td") or id_ in ("comments", "footnotes", "footer")
-    names = " ".join(filter(None, (*classes, id_ if id_tells else None)))
-    # In "section--ads", the modifier is a state too.
-    names = _spell_out(re.sub(r"(?<=\w)--\S+", "", names))
+    names = " ".join(filter(None, (class_, *types, id_ if id_tells else None)))
+    # In "section--ads", the modifier is a state too. Medium names its cards so, however.
+    names = _spell_out(re.sub(r"(?<=\w)--(?!mixtape)\S+", "", names))
     names = " ".join(name for name in names.split() if not _DESCRIPTIVE.match(name))
     named = next((reason for reason, pattern in _NAME_PATTERNS.items() if names and pattern.search(names)), None)
     # A post's own container often carries the names of its author and topics.
-    if tag in ("article", "main") and named not in (COMMENTS, PROMOTION):
+    if tag in ("article", "main") and named not in (COMMENTS, PROMOTION, EMBED):
         named = None
     # On a paragraph, "paywall" marks the text behind the wall, and not the wall.
     if tag == "p" and names == "paywall":

@@ -33,6 +33,8 @@ def sort_passages(judged: Iterable[tuple[Passage, str | None]]) -> Body:
     for passage, reason in judged:
         if reason:
             body.cuts.append((reason, passage.text))
+        elif passage.for_members:
+            body.cuts.append(("members-only", passage.text))
         else:
             body.blocks.append(Block(passage.kind, passage.text))
     return body

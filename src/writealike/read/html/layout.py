@@ -44,6 +44,7 @@ class Passage:
     region: Region
     linked: float = 0.0
     clutter: str | None = None
+    for_members: bool = False
 
 
 @dataclass(slots=True)

@@ -15,7 +15,7 @@ _DECAY = 0.5
 _SECTION = re.compile("sect|chapter")
 _SHORT = 40
 _MOSTLY_LINKS = 0.6
-_NEVER_MISNAMED = {None, clutter.COMMENTS, clutter.FOOTNOTE, clutter.HIDDEN}
+_NEVER_MISNAMED = {None, clutter.COMMENTS, clutter.FOOTNOTE, *clutter.CERTAIN}
 _TEASER_PASSAGES, _TEASER_LENGTH = 5, 400
 
 _Trust = dict[Region | None, float]
@@ -86,7 +86,10 @@ def _trust(layout: Layout, prose: _Totals, headline: int | None) -> _Trust:
     for region in layout.regions:
         factor = 1.0
         wraps_post = (region.holds(headline) or tops[region]) and prose[region] * 2 > prose[page]
-        if region.clutter and not wraps_post:
+        if region.clutter in clutter.CERTAIN:
+            # Some pages hide the whole post until a script has run.
+            factor = float(region.holds(headline) and prose[region] > _TEASER_LENGTH)
+        elif region.clutter and not wraps_post:
             factor = _SUSPECT_COMMENTS if region.clutter == clutter.COMMENTS else _SUSPECT
         elif own and region.tag == "article" and not own.holds(region.start):
             factor = _SUSPECT_COMMENTS  # Another post.

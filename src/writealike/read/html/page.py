@@ -43,10 +43,12 @@ def read_page(markup: str, source: str) -> Page:
 def page_post(page: Page, template: Template) -> Post:
     layout, passages = page.layout, page.layout.passages
     headlines = Headlines(passages, page.metadata, template)
-    main = main_region(layout, template.texts, headlines.sure())
+    sure = headlines.sure()
+    main = main_region(layout, template.texts, sure)
 
     # Whatever the regions around the post are called, they are not clutter.
-    reasons = layout.reasons(clutter_within(main, layout) | dict.fromkeys(main.lineage()))
+    wrappers = (each for each in main.lineage() if each.clutter not in clutter.CERTAIN or each.holds(sure))
+    reasons = layout.reasons(clutter_within(main, layout) | dict.fromkeys(wrappers))
     for index, passage in enumerate(passages):
         if passage.kind != "heading" and passage.text in template.texts:
             reasons[index] = reasons[index] or _TEMPLATE

@@ -19,7 +19,7 @@ _COMMENTS_HEADING = re.compile(
 )
 _LONGEST_BYLINE = 120
 # What is cut for these reasons is still the author's, so the heading above it is too.
-_AUTHORS_OWN = {clutter.CODE, clutter.TABLE, clutter.CAPTION, clutter.HIDDEN}
+_AUTHORS_OWN = {clutter.CODE, clutter.TABLE, clutter.CAPTION, *clutter.CERTAIN}
 
 
 def trim(passages: list[Passage], reasons: list[str | None], is_marked: bool) -> None:

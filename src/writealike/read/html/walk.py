@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -26,8 +27,11 @@ _NEVER_TEXT = {
 # Inside a sentence these are cut out. Other clutter, such as a date, may well be words of the sentence.
 _CUT_INLINE = {clutter.HIDDEN, clutter.FOOTNOTE, clutter.CONTROL}
 _NOTE_MARK = re.compile(r"\s*(?:[\[(]?(?:\d{1,3}|[*†‡]+)[\])]?|\[\w+\]|[#¶§↩🔗]\ufe0e?)\s*")
-_VERSE_CLASS = re.compile("verse|poem|poetry|stanza")
+_VERSE_CLASS = re.compile("verse|poem|poetry|stanza|preformatted-block")
 _QUOTE_CLASS = re.compile(r"blockquot|pull-?quote|epigraph|gmail_quote|(?<!\S)quote(?!\S)")
+# These networks put a post's words in the markup of its embed. The others put "View this post" there.
+_QUOTED_POST = "blockquote:is(.twitter-tweet, .twitter-video, .bluesky-embed)"
+_LONGEST_CARD = 600
 _INDENT = re.compile(r"(?:margin|padding)-left: ?[3-9]\d(?:px|pt)")
 _LONGEST_BOLD_HEADING = 100
 _LONGEST_DATA_CELL = 400
@@ -57,6 +61,7 @@ class _Style:
     bold: bool = False
     verse: bool = False
     clutter: str | None = None
+    for_members: bool = False
 
 
 class _Walk:
@@ -65,6 +70,7 @@ class _Walk:
         self.regions = [Region("body", {}, None, None, 0, 0)]
         # The passage under way.
         self.pieces: list[tuple[str, _Style]] = []
+        self.is_past_paywall = False
 
     def run(self, root: LexborNode) -> None:
         """Keeps its own stack, as old pages with unclosed tags nest deeper than Python recurses."""
@@ -95,32 +101,44 @@ class _Walk:
         """The style inside a block element, or None if it is not to be entered."""
         self.end_passage()
         attributes = node.attributes
-        verse = tag == "pre" and bool(_VERSE_CLASS.search(attributes.get("class") or ""))
+        classes = attributes.get("class") or ""
+        verse = tag == "pre" and _holds_verse(node, f"{classes} {style.region.attributes.get('class')}")
         if (tag == "pre" and not verse) or (tag == "table" and _holds_data(node)):
             self.cut(node, clutter.CODE if tag == "pre" else clutter.TABLE, style)
             return None
 
-        kind = style.kind
-        if kind == "quote" or tag == "blockquote" or (attributes and _looks_quoted(tag, attributes)):
+        kind, reason = style.kind, clutter.clutter_of(tag, attributes)
+        if reason == clutter.EMBED and (kind == "quote" or node.css_first(_QUOTED_POST)):
+            kind, reason = "quote", None
+        elif kind == "quote" or tag == "blockquote" or (attributes and _looks_quoted(tag, attributes)):
             kind = "quote"
         elif tag in HEADING_TAGS:
             kind = "heading"
         elif tag == "li":
             kind = "item"
-        reason = clutter.clutter_of(tag, attributes)
+        self.is_past_paywall |= classes == "paywall-jump"
+        for_members = style.for_members or clutter.is_for_members(classes)
         region = Region(tag, attributes, reason, style.region, style.region.depth + 1, len(self.passages))
         self.regions.append(region)
-        return _Style(region, kind, style.link, style.bold, verse or style.verse, style.clutter)
+        return _Style(region, kind, style.link, style.bold, verse or style.verse, style.clutter, for_members)
 
     def enter_inline(self, node: LexborNode, tag: str, style: _Style) -> _Style | None:
-        if tag == "code":  # Highlighters name the spans of code "comment" and the like.
-            self.pieces.append((node.text(), style))
-            return None
         attributes = node.attributes
         reason = clutter.clutter_of(tag, attributes)
+        if classes := attributes.get("class"):
+            style = replace(style, for_members=True) if clutter.is_for_members(classes) else style
+            if "mention" in classes and node.first_child is None:
+                self.pieces.append((_mentioned(attributes), style))
+        if tag == "code" and reason != clutter.HIDDEN:  # Highlighters name the spans of code "comment" and the like.
+            self.pieces.append((node.text(), style))
+            return None
         link = attributes.get("href") if tag == "a" else None
         if link and "#" in link and _is_note_mark(node, link):
             reason = clutter.FOOTNOTE
+        elif link and not reason and _is_card(node):
+            reason = clutter.EMBED
+        elif reason == clutter.EMBED and node.css_first(_QUOTED_POST):
+            return replace(style, kind="quote")
         # In a headline, <small> holds the date or a tagline.
         is_byline = tag == "small" and style.region.tag == "h1"
         if is_byline or reason in _CUT_INLINE:
@@ -130,7 +148,8 @@ class _Walk:
         if not (reason or link or bold):
             return style
         bold = (bold and "normal" not in (attributes.get("style") or "")) or style.bold
-        return _Style(style.region, style.kind, link or style.link, bold, style.verse, style.clutter or reason)
+        reason = style.clutter or reason
+        return _Style(style.region, style.kind, link or style.link, bold, style.verse, reason, style.for_members)
 
     def cut(self, node: LexborNode, reason: str, style: _Style) -> None:
         """Records an element that is left out whatever surrounds it."""
@@ -155,6 +174,7 @@ class _Walk:
             pieces, self.pieces = self.pieces, []
             for part in _part_bold_line(pieces) if pieces[0][1].bold else [pieces]:
                 if passage := _passage(part):
+                    passage.for_members |= self.is_past_paywall
                     self.passages.append(passage)
 
 
@@ -185,6 +205,7 @@ def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
     linked = inward = cluttered = 0
     reason = None
     for piece, style in pieces:
+        passage.for_members |= style.for_members
         if style.link or style.clutter:
             length = len(piece.strip())
             linked += length if style.link else 0
@@ -204,6 +225,27 @@ def _looks_quoted(tag: str, attributes: Attributes) -> bool:
     """Many editors have a button that indents a paragraph, and writers quote with it."""
     is_indented = tag == "p" and _INDENT.search(attributes.get("style") or "")
     return bool(is_indented or _QUOTE_CLASS.search(attributes.get("class") or ""))
+
+
+def _holds_verse(pre: LexborNode, classes: str) -> bool:
+    return bool(_VERSE_CLASS.search(classes)) and pre.css_first("code") is None
+
+
+def _is_card(link: LexborNode) -> bool:
+    """A link around a few blocks shows another page. One that was never closed has words of its own."""
+    first = link.first_child
+    if first is None or (first.is_text_node and not first.is_empty_text_node):
+        return False
+    has_blocks = any(child.tag in ("div", "p", "figure", "article") for child in link.iter())
+    return has_blocks and len(link.text(strip=True)) < _LONGEST_CARD and link.css_first("h1") is None
+
+
+def _mentioned(attributes: Attributes) -> str:
+    """Substack's export leaves a mention empty, with the name in an attribute."""
+    try:
+        return str(json.loads(attributes.get("data-attrs") or "")["name"] or "")
+    except (ValueError, LookupError, TypeError):
+        return ""
 
 
 def _is_note_mark(link: LexborNode, address: str) -> bool:
