@@ -1,29 +1,21 @@
 import shutil
 from dataclasses import replace
 
-import numpy as np
 import pytest
-from archives import post
+from archives import post, with_engine
 
 import writealike
 from writealike import Block, OptionError, VoiceFileError, WouldDropEnginesError
-from writealike.engines.protocol import Tuned
 from writealike.sample import sample_paths
 
 
 @pytest.fixture
 def saved(tmp_path):
     def bytes_of(voice):
-        voice.save(tmp_path / "me.voice")
+        voice.save(tmp_path / "me.voice", force=True)
         return (tmp_path / "me.voice").read_bytes()
 
     return bytes_of
-
-
-def with_engine(voice):
-    """As `tune` leaves a voice, without the minutes."""
-    tuned = {"transformer": Tuned({}, {"weights": np.ones(3)})}
-    return writealike.Voice(replace(voice._contents, tuned=tuned, split=voice.split().ids()))
 
 
 def test_adding_and_removing_give_the_same_file_as_learning_anew(saved):

@@ -5,11 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
+from command_line import run
 from selectolax.lexbor import LexborHTMLParser
 
 import writealike
-from writealike.cli import commands
 from writealike.sample import sample_paths
 
 SAMPLE = sample_paths()[0].parent
@@ -18,12 +17,6 @@ SAMPLE = sample_paths()[0].parent
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def run(*arguments, status=0, **options):
-    result = CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False, **options)
-    assert result.exit_code == status, result.output
-    return result
 
 
 def new_process(*arguments, **environment):

@@ -102,7 +102,7 @@ FORGERIES = {
 def test_an_array_forged_with_its_checksum_is_refused_or_harmless(arrays, tmp_path, forgery):
     refused = 0
     for name, array in arrays.items():
-        write_arrays(tmp_path / "a.voice", arrays | {name: FORGERIES[forgery](array)}, None)
+        write_arrays(tmp_path / "a.voice", arrays | {name: FORGERIES[forgery](array)})
         try:
             use_in_every_way(tmp_path / "a.voice")
         except WritealikeError as error:
@@ -128,7 +128,7 @@ def test_an_array_forged_with_its_checksum_is_refused_or_harmless(arrays, tmp_pa
 )
 def test_a_forged_record_is_refused(arrays, tmp_path, name, old, new):
     forged = np.frombuffer(arrays[name].tobytes().replace(old, new, 1), np.uint8)
-    write_arrays(tmp_path / "a.voice", arrays | {name: forged}, None)
+    write_arrays(tmp_path / "a.voice", arrays | {name: forged})
     with pytest.raises(VoiceFileError, match="damaged"):
         use_in_every_way(tmp_path / "a.voice")
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import datetime
+import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self, get_args
 
 import xxhash
@@ -32,6 +33,10 @@ class Article:
     date: str | None = None
     source: str | None = None
     blocks: tuple[Block, ...] = ()
+    private: bool | None = field(default=None, compare=False, repr=False)
+    """Whether it was taken only because of --include-private or --include-paid. None where that is not known."""
+    place: str | None = field(default=None, compare=False, repr=False)
+    """A digest of the source's absolute path. It tells files apart, and not where their owner keeps them."""
 
     def parts(self) -> Iterator[tuple[Role, str]]:
         """All of the text in reading order, each piece with its role."""
@@ -87,6 +92,10 @@ class Article:
                 raise ValueError(f'a block has a "text" and a "kind", one of {", ".join(KINDS)}')
         blocks = tuple(Block(block["kind"], block["text"]) for block in record["blocks"])
         return cls(**{name: record.get(name) for name in _TEXT_FIELDS}, blocks=blocks)
+
+
+def place_of(source: str | os.PathLike[str]) -> str:
+    return xxhash.xxh3_64_hexdigest(os.fsencode(os.path.realpath(source)))
 
 
 _TEXT_FIELDS = ("title", "subtitle", "date", "source")

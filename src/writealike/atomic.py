@@ -2,10 +2,17 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import xxhash
+
+
+def real_path(path: Path) -> Path:
+    """Where a path leads, whether or not anything is there yet. A loop of links is an OSError, as elsewhere."""
+    with suppress(FileNotFoundError):
+        path.stat()
+    return Path(os.path.realpath(path))
 
 
 @contextmanager
@@ -15,17 +22,20 @@ def locked(path: Path) -> Iterator[None]:
 
     from filelock import FileLock
 
-    name = xxhash.xxh3_64_hexdigest(os.fsencode(f"{path.resolve()} {Path.home()}"))
+    name = xxhash.xxh3_64_hexdigest(os.fsencode(f"{real_path(path)} {Path.home()}"))
     with FileLock(Path(gettempdir(), f"writealike-{name}.lock"), is_singleton=True):
         yield
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a path to write to. It takes the place of `path`, with its permissions, if the block succeeds."""
+def replacing(path: Path, private: bool = False) -> Iterator[Path]:
+    """Yields a path to write to. It takes the place of `path`, with its permissions, if the block succeeds.
+
+    Only its owner may read a `private` file.
+    """
     from shutil import rmtree
 
-    path = path.resolve()
+    path = real_path(path)
     # A folder, since some libraries make temporary files of their own beside the one that they are given.
     folder = path.with_name(f".{path.name[:60]}.writealike-partial")
     temporary = folder / path.name
@@ -38,7 +48,7 @@ def replacing(path: Path) -> Iterator[Path]:
             yield temporary
             with temporary.open("r+b") as file:
                 os.fsync(file.fileno())
-            temporary.chmod(mode)
+            temporary.chmod(mode & ~0o077 if private else mode)
             temporary.replace(path)
         finally:
             rmtree(folder, ignore_errors=True)

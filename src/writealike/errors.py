@@ -1,5 +1,7 @@
 """Errors meant for users. Each message is one line: the cause, then the remedy."""
 
+from pathlib import Path
+
 
 class WritealikeError(Exception):
     """Base of every error that a user can cause and mend."""
@@ -15,6 +17,14 @@ class ReadError(WritealikeError):
 
 class VoiceFileError(WritealikeError):
     """A voice cannot be opened or saved."""
+
+
+class SavedElsewhereError(VoiceFileError):
+    """Saving would have replaced other work, so the voice was saved beside it, at `path`."""
+
+    def __init__(self, message: str, path: Path) -> None:
+        super().__init__(message)
+        self.path = path
 
 
 class EngineError(WritealikeError):

@@ -66,7 +66,10 @@ class Imitator:
         )
         chosen = self._engine(engine or self.default_engine())
         if history:
-            return say_anew(Path(history), lambda said: self._writer.say(chosen, n, constraints, said, **controls))
+            splitting = self._archive.settings.splitting
+            return say_anew(
+                Path(history), splitting, lambda said: self._writer.say(chosen, n, constraints, said, **controls)
+            )
         return self._writer.say(chosen, n, constraints, **controls)
 
     def write(

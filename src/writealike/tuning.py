@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from importlib import import_module
@@ -30,9 +30,18 @@ _SECONDS_AFTER_INTERRUPT = 5.0
 
 
 def tune(
-    engine: str, split: Split, habits: Habits, previous: Tuned | None, on_progress: OnProgress | None, **given: Any
-) -> tuple[Tuned, TuneReport]:
-    """Trains the engine, and then measures its manner. One budget covers both."""
+    engine: str,
+    split: Split,
+    habits: Habits,
+    previous: Tuned | None,
+    on_progress: OnProgress | None,
+    keep: Callable[[Tuned], None],
+    **given: Any,
+) -> TuneReport:
+    """Trains the engine, and then measures its manner. One budget covers both.
+
+    `keep` is given the engine as it improves, so that a later failure costs little, and last as it ends.
+    """
     from writealike.write.neural.manner import measure_tilt
 
     # By default torch's threads spin so long for one another that one other busy program slows them tenfold.
@@ -49,17 +58,19 @@ def tune(
             raise ModuleNotFoundError(name="torch")
         module = import_module(f"writealike.engines.{engine}")
         base = _base_voice(engine, options)
-        tuned, report = module.tune(split.train, split.validation, _bare(previous), options, on_progress, **base)
+        tuned, report = module.tune(split.train, split.validation, _bare(previous), options, on_progress, keep, **base)
     if not report.is_main_process:
-        return tuned, report
+        return report
 
     deadline = Deadline(_SECONDS_AFTER_INTERRUPT if report.ending == "interrupted" else seconds_after)
     with deferred_interrupt() as interrupt:
+        keep(tuned)
         on_progress(Progress("preparing to write"))
         loaded, rate = load(engine, tuned), repetition(split.train)
         on_progress(Progress("comparing its word rates with the author's"))
         tilt = measure_tilt(loaded, split.train, habits, rate, lambda: interrupt.is_set() or deadline.seconds_left < 0)
-    return Tuned({**tuned.settings, _REPETITION: rate}, {**tuned.arrays, _TILT: tilt}), report
+        keep(Tuned({**tuned.settings, _REPETITION: rate}, {**tuned.arrays, _TILT: tilt}))
+    return report
 
 
 def load(engine: str, tuned: Tuned) -> NeuralEngine:
@@ -69,7 +80,7 @@ def load(engine: str, tuned: Tuned) -> NeuralEngine:
         tilt, rate = tuned.arrays[_TILT], tuned.settings.get(_REPETITION)
         fits = tilt.shape == (loaded.vocabulary_size,) and tilt.dtype == np.float32 and np.isfinite(tilt).all()
         if not (fits and isinstance(rate, float) and 0 <= rate <= 1):
-            raise EngineError(f"The voice's {engine} is damaged. Learn the voice anew, and tune it again.")
+            raise EngineError(f"The voice's {engine} is damaged. Tune it again.")
         loaded.manner = Manner(tilt, rate)
     return loaded
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from writealike import store
 from writealike.article import Article
+from writealike.engines.cache import forget_tuned_models
 from writealike.engines.count_engine import CountEngine
-from writealike.engines.protocol import COUNT_ENGINES, NEURAL_ENGINES, Engine, Score
-from writealike.errors import EngineError, OptionError, ReadError, WouldDropEnginesError
+from writealike.engines.protocol import COUNT_ENGINES, NEURAL_ENGINES, Engine, Score, Tuned
+from writealike.errors import EngineError, OptionError, ReadError, SavedElsewhereError, WouldDropEnginesError
 from writealike.imitator import Imitator
 from writealike.learning import Material, gather, new_archive
 from writealike.read import ReadOptions, read_text, tidy
@@ -76,6 +77,11 @@ class Voice(Imitator):
     def pretokenized(self) -> bool:
         return self._archive.settings.splitting.pretokenized
 
+    @property
+    def private(self) -> bool:
+        """Whether it holds a post that was not published to all."""
+        return any(article.private for article in self.articles)
+
     def split(self) -> Split:
         """The articles that engines are trained, validated and tested on."""
         from writealike.judge.split import split_archive
@@ -91,16 +97,39 @@ class Voice(Imitator):
         neural = {name: self._engine(name) for name in self._contents.tuned}
         return compare(self._archive, self.split(), neural, seed, on_progress)
 
-    def tune(self, engine: str | None = None, *, on_progress: OnProgress | None = None, **options: Any) -> TuneReport:
-        """Adds a neural engine, or goes on tuning it. `options` are the fields of `TuneOptions`."""
+    def tune(
+        self,
+        engine: str | None = None,
+        *,
+        save_to: str | os.PathLike[str] | None = None,
+        on_progress: OnProgress | None = None,
+        **options: Any,
+    ) -> TuneReport:
+        """Adds a neural engine, or goes on tuning it. `options` are the fields of `TuneOptions`.
+
+        With `save_to`, the voice is saved there as it improves, and at the end.
+        """
         from writealike import tuning
 
         engine = engine or "transformer"
         if engine not in NEURAL_ENGINES:
             raise OptionError(f"{engine} is not an engine that can be tuned. Choose {' or '.join(NEURAL_ENGINES)}.")
+        if save_to:
+            store.check_voice_output(Path(save_to), force=False)
         split, habits, others = self.split(), self._archive.habits, dict(self._contents.tuned)
-        tuned, report = tuning.tune(engine, split, habits, others.pop(engine, None), on_progress, **options)
-        self._become(replace(self._contents, tuned=others | {engine: tuned}, split=split.ids()))
+        ids, diversions = split.ids(), list[SavedElsewhereError]()
+
+        def keep(tuned: Tuned) -> None:
+            self._become(replace(self._contents, tuned=others | {engine: tuned}, split=ids))
+            try:
+                if save_to:
+                    self.save(diversions[0].path if diversions else save_to, force=bool(diversions))
+            except SavedElsewhereError as error:
+                diversions.append(error)  # no reason to stop learning
+
+        report = tuning.tune(engine, split, habits, others.pop(engine, None), on_progress, keep, **options)
+        if diversions:
+            raise diversions[0]
         return report
 
     def add(self, sources: Material, **reading: Any) -> Change:
@@ -124,6 +153,8 @@ class Voice(Imitator):
         if change.dropped and not drop_engines:
             raise WouldDropEnginesError(change.dropped)
         self._become(contents)
+        if "transformer" in change.dropped:
+            forget_tuned_models()
         return change
 
     def _reading(self, given: dict[str, Any]) -> ReadOptions:
@@ -138,11 +169,13 @@ class Voice(Imitator):
         self._contents.verify()
         archive = self._archive
         dates = sorted(article.date for article in self.articles if article.date)
+        known = [article.private for article in self.articles if article.private is not None]
         return {
             "articles": len(self.articles),
             "words": sum(article.words for article in self.articles),
             "engines": self.engines,
-            "format_version": store.FORMAT_VERSION,
+            "format_version": self._contents.format_version,
+            "private_posts": sum(known) if known else None,
             "first_date": dates[0] if dates else None,
             "last_date": dates[-1] if dates else None,
             "short_posts": bool(len(archive.habits.post_sentences)),
@@ -152,18 +185,26 @@ class Voice(Imitator):
             "discounts": [{"order": n, **asdict(d)} for n, d in enumerate(archive.ngram.model.discounts, 1)],
         }
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes one file, which holds the archive's full text. A voice already there is replaced atomically."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes one file, which holds the archive's full text. A voice already there is replaced atomically.
+
+        Its tuned engines become this voice's if they are good for it, and are dropped only by `force`.
+        """
+        from writealike.changes import carry_over
+
         archive = self._archive
         # What `say` needs is built now, so that a new process has only to map it.
         _ = (archive.habits, archive.markov.prose.ngrams, archive.markov.prose.tickets, self._writer.copy_index())
-        self._contents = store.save(Path(path), self._contents)
+        self._contents = store.save(Path(path), self._contents, force, carry_over)
 
-    def export(self, *, arpa: str | os.PathLike[str]) -> None:
+    def export(self, *, arpa: str | os.PathLike[str], force: bool = False) -> None:
         """Writes the ngram engine as an ARPA file."""
         from writealike.engines.arpa import arpa_lines
 
-        store.write_text(Path(arpa), arpa_lines(self._archive.ngram.model))
+        def pieces() -> Iterator[bytes]:  # the model is not estimated until the path has been checked
+            yield from map(str.encode, arpa_lines(self._archive.ngram.model))
+
+        store.write_output(Path(arpa), pieces(), force=force, private=self.private)
 
     def _engine(self, name: str) -> Engine:
         if name not in NEURAL_ENGINES:

@@ -38,7 +38,7 @@ def tune_only(voice, previous=None, **options):
     from writealike.engines import lstm
 
     split, activities = voice.split(), []
-    tuned, report = lstm.tune(split.train, split.validation, previous, LstmOptions(**options), activities.append)
+    tuned, report = lstm.tune(split.train, split.validation, previous, LstmOptions(**options), activities.append, id)
     return tuned, report, list(dict.fromkeys(p.activity for p in activities if p.fraction is not None))
 
 
@@ -92,7 +92,7 @@ def test_tuning_again_goes_on_unless_the_base_is_another(sample, state, save_che
         _, again, stages = tune_only(sample, tuned, base=base, epochs=0.1)
         assert again.before.loss == pytest.approx(first.after.loss, abs=0.005)
         assert stages == ["tuning every layer"]
-    assert Model.from_tuned(tune_only(sample, tuned, epochs=0.1, **SMALL)[0]).sizes == SMALL["sizes"]
+    assert Model.from_tuned(tune_only(sample, tuned, epochs=0.1, force=True, **SMALL)[0]).sizes == SMALL["sizes"]
 
 
 def test_tuning_again_takes_in_new_words(sample):
@@ -190,5 +190,5 @@ def test_a_damaged_engine_says_so_and_can_be_tuned_anew(general_file, tmp_path, 
     for use in (voice.say, lambda: voice.tune("lstm", epochs=0.1)):
         with pytest.raises(EngineError, match=r"damaged. Tune it anew by giving --base"):
             use()
-    voice.tune("lstm", epochs=0.1, **SMALL)
+    voice.tune("lstm", epochs=0.1, force=True, **SMALL)
     assert voice.next("of the", engine="lstm")

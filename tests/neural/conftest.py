@@ -13,13 +13,6 @@ ENGINES = ["transformer", "lstm"]
 
 
 @pytest.fixture(scope="session", autouse=True)
-def cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WRITEALIKE_CACHE", str(folder := tmp_path_factory.mktemp("cache")))
-        yield folder
-
-
-@pytest.fixture(scope="session", autouse=True)
 def one_thread():
     """Tiny models gain nothing from more, and on a busy machine the threads wait long for one another."""
     threads = torch.get_num_threads()

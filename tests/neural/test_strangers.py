@@ -27,7 +27,7 @@ def forge(tuned_file, tmp_path, monkeypatch):
         shutil.rmtree(tmp_path / "cache", ignore_errors=True)
         old = contents.tuned[engine]
         tuned = Tuned({**old.settings, **settings}, {**old.arrays, **arrays(old.arrays)})
-        store.save(tmp_path / "a.voice", replace(contents, tuned={engine: tuned}))
+        store.save(tmp_path / "a.voice", replace(contents, tuned={engine: tuned}), force=True)
         return writealike.load(tmp_path / "a.voice")
 
     return forged

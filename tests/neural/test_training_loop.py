@@ -49,7 +49,7 @@ def course_for(network, held_out_stride=1, **changes):
 
 def run(course, on_progress=lambda progress: None, **options):
     options = TuneOptions(**options)
-    return train(course, options, Deadline(options.seconds), on_progress)
+    return train(course, options, Deadline(options.seconds), on_progress, lambda epochs: None)
 
 
 def test_it_learns_and_reports():

@@ -73,7 +73,7 @@ def test_decoding_in_8_bits_agrees_with_transformers(sample, tmp_path, monkeypat
     monkeypatch.setattr(Team, "has_fast_bfloat16", in_bfloat16)
     base = save_base(tmp_path, family, initializer_range=0.1, **settings)
     options = TuneOptions(base=base, epochs=1, learning_rate=1e-2)
-    tuned, report = transformer.tune(sample.articles[:2], sample.articles[2:3], None, options, lambda _: None)
+    tuned, report = transformer.tune(sample.articles[:2], sample.articles[2:3], None, options, id, id)
     assert report.after.loss < report.before.loss
     engine = transformer.load(tuned)
     tokens = spell(engine.codec, sample.articles[2])[:200]
@@ -150,7 +150,7 @@ def test_a_changed_base_is_detected_and_can_be_tuned_anew(tmp_path, tiny_base):
     for action in (voice.say, voice.tune):
         with pytest.raises(EngineError, match="has changed"):
             action()
-    voice.tune(base=base, epochs=0.1)
+    voice.tune(base=base, epochs=0.1, force=True)
     assert voice.say(seed=0)
 
 

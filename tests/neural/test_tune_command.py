@@ -5,10 +5,13 @@ import signal
 import subprocess
 import sys
 
+import httpx
 import pytest
 from promises import Checker
+from tiny_bases import save_base
 
 import writealike
+from writealike.engines.training import loop
 
 
 @pytest.fixture
@@ -25,10 +28,12 @@ def run(*arguments, **environment):
 
 
 def test_the_default_base_is_tuned_and_writes(voice_file, sample, tmp_path, pytestconfig):
+    try:  # without our own downloader, whose failure must fail the test
+        httpx.head("https://huggingface.co/HuggingFaceTB/SmolLM2-135M/resolve/main/config.json", timeout=20)
+    except httpx.TransportError:
+        pytest.skip("huggingface.co cannot be reached")
     hub = {"HF_HUB_CACHE": str(pytestconfig.cache.mkdir("hub"))}
     tuned = run("tune", voice_file, "--epochs", 0.15, "--plot", tmp_path / "loss.png", **hub)
-    if "could not be downloaded" in tuned.stderr:
-        pytest.skip("huggingface.co cannot be reached")
     assert (tuned.returncode, tuned.stdout) == (0, ""), tuned.stderr
     assert all(words in tuned.stderr for words in ("before: held-out loss", "after:", "the training articles"))
     assert (tmp_path / "loss.png").read_bytes().startswith(b"\x89PNG")
@@ -72,7 +77,7 @@ def test_two_processes_share_a_pass(voice_file, tiny_base):
         (["--base", "not a name"], "neither a folder nor a model"),
         (["--minutes", 1, "--epochs", 1], "not both"),
         (["--plot", "loss.txt"], ".png"),
-        (["--plot", "nowhere/loss.png"], "could not be saved"),
+        (["--plot", "/dev/null/loss.png"], "Cannot write"),
     ],
 )
 def test_mistakes_are_named_before_any_long_work(voice_file, tmp_path, arguments, message):
@@ -92,3 +97,40 @@ def test_without_the_extra(tuned_file, missing, action):
     )
     assert failed.returncode == 1
     assert "pip install '.[neural]'" in failed.stderr
+
+
+def test_a_cache_that_cannot_be_written_is_named_before_training(voice_file, tiny_base):
+    failed = run("tune", voice_file, "--base", tiny_base, "--minutes", 600, WRITEALIKE_CACHE="/dev/null/cache")
+    [line] = failed.stderr.splitlines()
+    assert "WRITEALIKE_CACHE" in line
+
+
+@pytest.mark.parametrize("crash_at", ["tuning", "preparing to write"])
+def test_a_crash_keeps_what_was_learned(voice_file, engine_name, quick_options, monkeypatch, crash_at):
+    def crash(progress):
+        if progress.activity.startswith(crash_at) and (progress.fraction or 1) > 0.5:
+            raise MemoryError
+
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0.2 if crash_at == "tuning" else 1000)
+    with pytest.raises(MemoryError):
+        writealike.load(voice_file).tune(
+            engine_name, save_to=voice_file, on_progress=crash, **quick_options[engine_name]
+        )
+    kept = writealike.load(voice_file)
+    assert kept.default_engine() == engine_name
+    assert kept.score(kept.split().validation).perplexity < 500
+
+
+def test_another_base_replaces_a_tuning_only_by_force(tuned_file, tmp_path):
+    voice, other = writealike.load(tuned_file("transformer")), save_base(tmp_path, seed=1)
+    with pytest.raises(writealike.OptionError, match="--force"):
+        voice.tune(base=other, epochs=0.1)
+    assert voice.tune(base=other, epochs=0.1, force=True).before.perplexity > 500
+
+
+def test_removing_a_post_clears_what_was_tuned_on_it_from_the_cache(tuned_file, cache):
+    voice = writealike.load(tuned_file("transformer"))
+    voice.say(seed=0)
+    assert list(cache.rglob("*.onnx"))
+    voice.remove(voice.articles[0], drop_engines=True)
+    assert not list(cache.rglob("*.onnx"))

@@ -41,7 +41,7 @@ def test_saved_markdown_reads_back_and_edits_are_not_overwritten(save, tmp_path)
     saved, original = ({(each.id, each.date) for each in read(path).articles} for path in (output, folder))
     assert saved == original
     (output / "article.md").write_text("Edited.")
-    with pytest.raises(OptionError, match="would be overwritten"):
+    with pytest.raises(OptionError, match="left alone"):
         run(folder, "-o", output)
 
 

@@ -4,7 +4,7 @@ import click
 
 import writealike
 from writealike.cli.options import sources_argument, voice_argument
-from writealike.cli.output import note
+from writealike.cli.output import list_articles, note
 from writealike.cli.reading_options import read_sources, reading_options
 from writealike.cli.voices import for_voice
 from writealike.read import ReadOptions
@@ -22,6 +22,7 @@ def add(voice_path: str, sources: tuple[str, ...], reading: ReadOptions) -> None
     change = voice.add(found)
     if change.added or change.replaced:
         voice.save(voice_path)
+    list_articles("Replaced", change.gone)
     note(
         f"Added {counted(change.added, 'article')}, replaced {change.replaced:,} that were edited, and had "
         f"{change.unchanged:,} already. The voice has {len(voice.articles):,}."

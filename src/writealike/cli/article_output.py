@@ -8,34 +8,37 @@ import click
 
 from writealike import Article
 from writealike.cli.output import note
-from writealike.learning import read_draft
-from writealike.read.files import decode
+from writealike.manuscript import Manuscript
 from writealike.render.files import file_names
-from writealike.render.markdown import after_source
-from writealike.store import write_text
+from writealike.store.output import check_output, holds, write_folder, write_output
 from writealike.text.phrasing import counted
 
 FORMATS = {"markdown": ".md", "html": ".html", "text": ".txt", "json": ".json"}
 
 _BY_SUFFIX = {suffix: form for form, suffix in FORMATS.items()} | {".htm": "html", ".jsonl": "json"}
-_OUR_PAGE = b'<meta name="generator" content="writealike">'
 
 
-def choose_format(form: str | None, output: str | None) -> str:
-    suffix = Path(output or "").suffix.lower()
-    if suffix in (".doc", ".docx", ".epub", ".odt", ".pdf", ".rtf"):
-        raise click.UsageError(f"writealike cannot make a {suffix} file. Write .html or .md, and convert that.")
-    return form or _BY_SUFFIX.get(suffix, "markdown")
+class Destination:
+    """A format and a place, which are checked before anything is written."""
 
-
-class Layout:
-    """A format, and the draft that the articles continue, if any."""
-
-    def __init__(self, form: str, draft: str | None) -> None:
-        self.form = form
-        self.draft = read_draft(draft) if draft else None
-        is_text = draft and Path(draft).suffix.lower() in (".md", ".markdown", ".mdx", ".txt")
-        self._source = decode(Path(draft).read_bytes()) if draft and is_text else None
+    def __init__(self, form: str | None, output: str | None, n: int, draft: Path | None, force: bool) -> None:
+        self._path = path = None if output in (None, "-") else Path(output)
+        suffix = path.suffix.lower() if path else ""
+        if suffix in (".doc", ".docx", ".epub", ".odt", ".pdf", ".rtf"):
+            raise click.UsageError(f"writealike cannot make a {suffix} file. Write .html or .md, and convert that.")
+        self.manuscript = Manuscript(draft) if draft else None
+        self._is_draft = bool(draft and path and path.exists() and draft.exists() and path.samefile(draft))
+        self.form = form or ("markdown" if self._is_draft and suffix == ".txt" else _BY_SUFFIX.get(suffix, "markdown"))
+        self._is_folder = bool(
+            path and (path.is_dir() or str(output).endswith(("/", "\\")) or (n > 1 and suffix not in _BY_SUFFIX))
+        )
+        # A draft may be finished in place, in the format that keeps every letter of it.
+        keeps_draft = self._is_draft and self.form == "markdown" and bool(self.manuscript and self.manuscript.text)
+        self._force, self._draft_was = force, path.read_bytes() if path and keeps_draft else None
+        if path and not self._is_folder:
+            check_output(path, force or keeps_draft)
+        elif path and self.form == "html":
+            check_output(path / "index.html", force)
 
     def render(self, articles: Sequence[Article]) -> str:
         if self.form == "html":
@@ -46,52 +49,45 @@ class Layout:
             return "".join(json.dumps(article.to_dict(), ensure_ascii=False) + "\n" for article in articles)
         if self.form == "text":
             return "\n\n\n".join(article.text() for article in articles)
-        if self.draft and self._source:
-            return "\n---\n\n".join(after_source(self._source, self.draft, article) for article in articles)
-        return "\n---\n\n".join(article.markdown() for article in articles)
+        return "\n---\n\n".join(map(self.manuscript.continued if self.manuscript else Article.markdown, articles))
 
+    def put(self, articles: Sequence[Article]) -> None:
+        if not self._path:
+            click.echo(self.render(articles), nl=False)
+            return
+        if self._is_folder:
+            write_folder(self._path, self._files(self._path, articles), force=self._force)
+        else:
+            # The user may have gone on typing while a neural engine wrote.
+            force = self._force or (self._draft_was is not None and self._draft_was == self._path.read_bytes())
+            write_output(self._path, [self.render(articles).encode()], force=force, is_users=self._is_draft)
+        note(f"Wrote {counted(len(articles), 'article')} to {self._path}")
 
-def put_articles(articles: Sequence[Article], layout: Layout, output: str | None) -> None:
-    if output in (None, "-"):
-        click.echo(layout.render(articles), nl=False)
-        return
-    path = Path(output)
-    if path.is_dir() or output.endswith(("/", "\\")) or (len(articles) > 1 and path.suffix.lower() not in _BY_SUFFIX):
-        _fill_folder(path, _files(articles, layout))
-    else:
-        write_text(path, [layout.render(articles)])
-    note(f"Wrote {counted(len(articles), 'article')} to {path}")
+    def _files(self, folder: Path, articles: Sequence[Article]) -> dict[str, str]:
+        """What is in the folder stays, and an article whose name is taken gets another."""
+        from writealike.render.html import INDEX, to_index, to_page
 
+        texts = [to_page(a, index=INDEX) if self.form == "html" else self.render([a]) for a in articles]
 
-def _files(articles: Sequence[Article], layout: Layout) -> dict[str, str]:
-    if layout.form == "html":
-        from writealike.render.html import to_site
+        def is_free(name: str, number: int) -> bool:
+            return self._force or not (folder / name).exists() or holds(folder / name, texts[number])
 
-        return to_site(articles)
-    names = file_names(articles, FORMATS[layout.form])
-    return {name: layout.render([article]) for name, article in zip(names, articles, strict=True)}
-
-
-def _fill_folder(folder: Path, files: dict[str, str]) -> None:
-    """The user did not choose these names, so nothing that may be the user's own is written over."""
-    for name, text in files.items():
-        if (folder / name).exists() and (old := (folder / name).read_bytes()) != text.encode() and _OUR_PAGE not in old:
-            raise click.ClickException(
-                f"{folder / name} is there already, so nothing was written. Choose an empty folder."
-            )
-    for name, text in files.items():
-        write_text(folder / name, [text])
+        names = file_names(articles, FORMATS[self.form], is_free)
+        files = dict(zip(names, texts, strict=True))
+        if self.form == "html":
+            files[INDEX] = to_index(dict(zip(names, articles, strict=True)), folder)
+        return files
 
 
 class Stream:
     """Prints an article as it grows."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, destination: Destination) -> None:
+        self._destination = destination
         self._shown = ""
 
     def show(self, article: Article) -> None:
-        text = self._layout.render([article]).rstrip()
+        text = self._destination.render([article]).rstrip()
         if self._shown.startswith(text):
             return
         if not text.startswith(self._shown):

@@ -5,23 +5,27 @@ from pathlib import Path
 import click
 
 import writealike
-from writealike.cli.options import json_option, voice_argument
+from writealike.cli.options import force_option, json_option, voice_argument
 from writealike.cli.output import note, print_json
 from writealike.judge.comparison import Comparison
-from writealike.store import write_text
+from writealike.store import check_output, write_output
 
 
 @click.command()
 @voice_argument
 @click.option("--report", type=Path, metavar="R.html", help="Also write a page with charts and samples.")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For the articles it writes.")
+@force_option
 @json_option
-def compare(voice_path: str, report: Path | None, seed: int, as_json: bool) -> None:
+def compare(voice_path: str, report: Path | None, seed: int, force: bool, as_json: bool) -> None:
     """Judge every engine on articles that it has not seen."""
-    on_progress = (lambda engine: note(f"Judging {engine}…")) if sys.stderr.isatty() else None
-    comparison = writealike.load(voice_path).compare(seed=seed, on_progress=on_progress)
     if report:
-        write_text(report, [comparison.html()])
+        check_output(report, force)
+    on_progress = (lambda engine: note(f"Judging {engine}…")) if sys.stderr.isatty() else None
+    voice = writealike.load(voice_path)
+    comparison = voice.compare(seed=seed, on_progress=on_progress)
+    if report:
+        write_output(report, [comparison.html().encode()], force=force, private=voice.private)
         note(f"Wrote {report}")
     if as_json:
         print_json(comparison.to_dict())

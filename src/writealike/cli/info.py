@@ -3,6 +3,7 @@ import click
 import writealike
 from writealike.cli.options import json_option, voice_argument
 from writealike.cli.output import print_json
+from writealike.text.phrasing import counted
 
 
 @click.command()
@@ -18,6 +19,7 @@ def info(voice_path: str, as_json: bool) -> None:
     rows = {
         "articles": f"{facts['articles']:,}" + " (short posts)" * facts["short_posts"],
         "words": f"{facts['words']:,}",
+        "private": facts["private_posts"] and f"{counted(facts['private_posts'], 'post')}, not published to all",
         "dates": facts["first_date"] and f"{facts['first_date']} to {facts['last_date']}",
         "text": ", ".join(
             [f"language {facts['language']}", *(flag for flag in ("fold", "pretokenized") if facts[flag])]

@@ -42,6 +42,7 @@ voice_or_sources_argument = together(
     click.option("--share", metavar="A,B", callback=_shares, help="Each blended voice's share.  [default: equal]"),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+force_option = click.option("--force", is_flag=True, help="Replace what would otherwise be kept.")
 engine_option = click.option(
     "--engine", type=click.Choice([*COUNT_ENGINES, *NEURAL_ENGINES], case_sensitive=False), help="Which engine to use."
 )

@@ -2,15 +2,29 @@
 
 import json
 import os
+from collections.abc import Sequence
+from textwrap import shorten
 from typing import Any
 
 import click
 
+from writealike import Article
 from writealike.imitator import Imitator
+from writealike.text.tokens import UNTIDY
+
+_MOST_NAMED = 50
 
 
 def note(text: str) -> None:
     click.echo(text, err=True)
+
+
+def list_articles(heading: str, articles: Sequence[Article]) -> None:
+    for article in articles[:_MOST_NAMED]:
+        name = article.title or shorten(article.blocks[0].text, 60, placeholder="…")
+        note(UNTIDY.sub("?", f'{heading} "{name}"' + (f" ({article.source})" if article.source else "")))
+    if len(articles) > _MOST_NAMED:
+        note(f"{heading} {len(articles) - _MOST_NAMED:,} more")
 
 
 def print_json(value: Any) -> None:

@@ -9,8 +9,8 @@ from pathlib import Path
 import click
 
 from writealike.article import KINDS, Article, Block
+from writealike.cli.options import force_option
 from writealike.cli.reading_options import read_sources, reading_options
-from writealike.errors import OptionError
 from writealike.read import LeftOut, ReadOptions
 from writealike.text.phrasing import counted
 
@@ -29,15 +29,22 @@ _TITLE_WIDTH = 60
     type=click.Path(file_okay=False, path_type=Path),
     help="Save each article as Markdown, to edit and learn from.",
 )
+@force_option
 @reading_options
 def read(
-    sources: tuple[str, ...], as_json: bool, full: bool, fold: bool, output: Path | None, reading: ReadOptions
+    sources: tuple[str, ...],
+    as_json: bool,
+    full: bool,
+    fold: bool,
+    output: Path | None,
+    force: bool,
+    reading: ReadOptions,
 ) -> None:
     """Show what is understood from an archive, and what is left out and why."""
     result = read_sources(sources, reading)
     articles = [_folded(article) for article in result.articles] if fold else result.articles
     if output:
-        _save(articles, output)
+        _save(articles, output, force, private=bool(result.restricted))
         click.echo(f"Saved {counted(len(articles), 'article')} in {output}", err=True)
     if as_json:
         for article in articles:
@@ -57,24 +64,14 @@ def _folded(article: Article) -> Article:
     return dataclasses.replace(article, title=title, subtitle=subtitle, blocks=blocks)
 
 
-def _save(articles: list[Article], folder: Path) -> None:
-    """These files are meant to be edited, so one that differs is never overwritten."""
+def _save(articles: list[Article], folder: Path, force: bool, private: bool) -> None:
     from writealike.render.files import file_names
     from writealike.render.markdown import to_markdown
+    from writealike.store import write_folder
 
-    contents = {
-        folder / name: to_markdown(article, front_matter=True).encode()
-        for name, article in zip(file_names(articles, ".md"), articles, strict=True)
-    }
-    try:
-        for path, content in contents.items():
-            if path.is_symlink() or (path.exists() and path.read_bytes() != content):
-                raise OptionError(f"{path} exists and would be overwritten; give -o a new folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        for path, content in contents.items():
-            path.write_bytes(content)
-    except OSError as error:
-        raise OptionError(f"Cannot write in {folder}: {error.strerror}; give -o another folder") from error
+    texts = (to_markdown(article, front_matter=True) for article in articles)
+    files = dict(zip(file_names(articles, ".md"), texts, strict=True))
+    write_folder(folder, files, force=force, private=private, is_users=True)
 
 
 def _taken(articles: list[Article]) -> Iterator[str]:

@@ -7,10 +7,11 @@ import click
 from tqdm import tqdm
 
 import writealike
-from writealike.cli.options import voice_argument
+from writealike.cli.options import force_option, voice_argument
 from writealike.cli.output import note
 from writealike.engines.protocol import NEURAL_ENGINES
 from writealike.engines.training import Check, Progress, TuneReport
+from writealike.store import check_output, write_output
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _ENDINGS = {
@@ -38,29 +39,28 @@ _ENDINGS = {
 @click.option("--find-lr", is_flag=True, default=None, help="For lstm: take the peak rate from the rate finder.")
 @click.option("--min-count", type=int, metavar="N", help="For lstm: rarer words become unknown.  [default: 2]")
 @click.option("--plot", type=Path, metavar="PATH", help="Save the loss curves as .png, .svg or .pdf.")
-def tune(voice_path: str, engine: str, plot: Path | None, **options: Any) -> None:
+@force_option
+def tune(voice_path: str, engine: str, plot: Path | None, force: bool, **options: Any) -> None:
     """Add a neural engine to a voice, or go on tuning it. Ctrl-C keeps what was learned."""
     voice = writealike.load(voice_path)
     if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
         raise click.BadParameter(f"end the name in one of {', '.join(_PLOT_SUFFIXES)}.", param_hint="--plot")
-    for path in filter(None, (Path(voice_path), plot)):
-        if not os.access(folder := path.resolve().parent, os.W_OK):
-            raise click.ClickException(f"{path} could not be saved afterward. Make {folder} a folder you can write to.")
+    if plot:
+        check_output(plot, force)
 
     display = _Display()
     try:
         given = {name: value for name, value in options.items() if value is not None}
-        report = voice.tune(engine, on_progress=display.show, **given)
+        report = voice.tune(engine, save_to=voice_path, force=force, on_progress=display.show, **given)
     finally:
         display.close()
     if not report.is_main_process:
         return
-    voice.save(voice_path)
     note(_summary(engine, report))
     if plot:
-        from writealike.engines.training.plot import plot as save_plot
+        from writealike.engines.training.plot import draw
 
-        save_plot(report, plot)
+        write_output(plot, [draw(report, plot.suffix[1:].lower())], force=force)
     note(f'Try next:\n  writealike write {shlex.quote(voice_path)} --title "Your title"')
 
 

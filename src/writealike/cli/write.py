@@ -1,3 +1,4 @@
+import os
 import random
 import sys
 from pathlib import Path
@@ -5,8 +6,14 @@ from typing import Any
 
 import click
 
-from writealike.cli.article_output import FORMATS, Layout, Stream, choose_format, put_articles
-from writealike.cli.options import control_options, engine_option, learning_options, voice_or_sources_argument
+from writealike.cli.article_output import FORMATS, Destination, Stream
+from writealike.cli.options import (
+    control_options,
+    engine_option,
+    force_option,
+    learning_options,
+    voice_or_sources_argument,
+)
 from writealike.cli.output import note, settle_engine_and_seed
 from writealike.cli.reading_options import reading_options
 from writealike.cli.voices import open_voice
@@ -20,11 +27,12 @@ from writealike.read import ReadOptions
 @click.option("--start", metavar="WORDS", help="Open the body with these words.")
 @click.option("--about", metavar="WORDS", help="Keep to this subject.")
 @click.option("--heading", multiple=True, metavar="TEXT", help="Give the outline, one section a flag.")
-@click.option("--continue", "draft", metavar="DRAFT.md", help="Keep this draft as it is, and finish it.")
+@click.option("--continue", "draft", type=Path, metavar="DRAFT.md", help="Keep this draft as it is, and finish it.")
 @click.option("--words", type=int, metavar="N", help="The body's length.  [default: the author's median, to 1,000]")
 @click.option("--format", "form", type=click.Choice(list(FORMATS)), help="[default: by -o's suffix, or markdown]")
 @click.option("-n", type=click.IntRange(1, 10_000), default=1, metavar="N", help="How many articles.")
 @click.option("-o", "--output", metavar="PATH", help="A file, or a folder for several. In HTML, a folder is a site.")
+@force_option
 @engine_option
 @control_options
 @learning_options
@@ -34,26 +42,26 @@ def write(
     form: str | None,
     n: int,
     output: str | None,
-    draft: str | None,
+    draft: Path | None,
+    force: bool,
     reading: ReadOptions,
     **options: Any,
 ) -> None:
     """Write a whole article."""
-    form = choose_format(form, output)
-    if output and Path(output).resolve() in {Path(source).resolve() for source in sources}:
+    if output and os.path.realpath(output) in map(os.path.realpath, sources):
         raise click.UsageError(f"-o {output} is what the voice comes from. Choose another path.")
+    destination = Destination(form, output, n, draft, force)
     voice = open_voice(sources, reading, options)
     run = settle_engine_and_seed(voice, options)
-    layout = Layout(form, draft)
-    options["continue_"] = layout.draft
-    is_watched = n == 1 and not output and form in ("markdown", "text") and sys.stdout.isatty()
+    options["continue_"] = destination.manuscript and destination.manuscript.article
+    is_watched = n == 1 and not output and destination.form in ("markdown", "text") and sys.stdout.isatty()
     if is_watched and options["engine"] in NEURAL_ENGINES:
-        stream = Stream(layout)
+        stream = Stream(destination)
         stream.show(voice.write(on_progress=stream.show, **options))
         click.echo()
     else:
         seeds = [options.pop("seed")]
         more_seeds = random.Random(seeds[0])
         seeds += [more_seeds.getrandbits(63) for _ in range(n - 1)]
-        put_articles([voice.write(seed=seed, **options) for seed in seeds], layout, output)
+        destination.put([voice.write(seed=seed, **options) for seed in seeds])
     note(run)

@@ -73,7 +73,11 @@ def split_archive(archive: Archive, kept: Mapping[str, list[str]] | None = None)
 
     train, validation, test = ([units[at] for at in np.flatnonzero(group_sides[groups] == side)] for side in range(3))
     if not (train and validation and test):
-        remedy = "Learn the voice anew" if kept else f"Add {max(1, 3 - len(set(groups)))} more that differ from these"
+        remedy = (
+            "Learn the voice anew, with --force"
+            if kept
+            else f"Add {max(1, 3 - len(set(groups)))} more that differ from these"
+        )
         raise TooLittleTextError(f"Too few different articles or sentences are left to hold some out. {remedy}.")
     return Split(train, validation, test, cut)
 

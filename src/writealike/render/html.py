@@ -1,12 +1,13 @@
 """Self-contained pages: one article, or a small site with an index."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
+from urllib.parse import unquote
 
 import jinja2
 
 from writealike.article import Article
-from writealike.render.files import file_names
 from writealike.render.layout import groups
 
 INDEX = "index.html"
@@ -36,8 +37,20 @@ def to_fragment(article: Article) -> str:
     return str(vars(templates().get_template("typeset.html").module)["typeset"](article))
 
 
-def to_site(articles: Sequence[Article]) -> dict[str, str]:
-    """Each file name of a static site, with its content."""
-    pages = dict(zip(file_names(articles, ".html"), articles, strict=True))
-    site = {name: to_page(article, index=INDEX) for name, article in pages.items()}
-    return site | {INDEX: templates().get_template(INDEX).render(pages=pages)}
+def to_index(pages: Mapping[str, Article], folder: Path) -> str:
+    """A site's index: the pages that the one in `folder` lists and that are still there, and then these."""
+    name = vars(templates().get_template("typeset.html").module)["name"]
+    entries = _entries(folder) | {file: (name(a), a.subtitle, f"{a.words:,} words") for file, a in pages.items()}
+    return templates().get_template(INDEX).render(entries=entries)
+
+
+def _entries(folder: Path) -> dict[str, tuple[str | None, ...]]:
+    from selectolax.lexbor import LexborHTMLParser
+
+    entries = {}
+    index = (folder / INDEX).read_bytes() if (folder / INDEX).is_file() else b""
+    for item in LexborHTMLParser(index).css("ul.contents > li:has(h2 > a[href])"):
+        link, *rest = (item.css_first(selector) for selector in ("h2 > a[href]", "p", "small"))
+        if link and (folder / (file := unquote(link.attributes["href"] or ""))).is_file():
+            entries[file] = tuple(node.text() if node else None for node in (link, *rest))
+    return entries

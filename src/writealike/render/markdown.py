@@ -38,19 +38,6 @@ def to_markdown(article: Article, front_matter: bool = False) -> str:
     return "\n\n".join(pieces) + "\n"
 
 
-def after_source(source: str, draft: Article, article: Article) -> str:
-    """An article that continues a draft, with the draft as it was typed: its links, code and front matter too."""
-    known = to_markdown(Article(blocks=draft.blocks)).rstrip()
-    new = to_markdown(Article(blocks=article.blocks))[len(known) :]
-    rest_of_paragraph, line_break, later = new.partition("\n\n") if known else ("", "\n\n", new)
-    source = source.rstrip()
-    last_word = re.findall(r"\w+", known)[-1:] or [""]
-    # The unfinished paragraph need not be the last thing in the source: notes or link targets may follow it.
-    line_end = (source + "\n").find("\n", source.rfind(last_word[0]))
-    text = source[:line_end] + rest_of_paragraph.rstrip() + source[line_end:] + (line_break + later or "\n")
-    return text if draft.title or not article.title else to_markdown(Article(title=article.title)) + "\n" + text
-
-
 def _escape(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
 

@@ -1,7 +1,7 @@
-"""The voice file. docs/formats.md describes it."""
+"""The voice file, which docs/formats.md describes, and the other files that are written."""
 
-from writealike.store.container import FORMAT_VERSION, is_voice
-from writealike.store.contents import Contents, load, save
-from writealike.store.text_files import write_text
+from writealike.store.container import is_voice
+from writealike.store.contents import Contents, check_voice_output, load, save
+from writealike.store.output import check_output, write_folder, write_output
 
-__all__ = ["FORMAT_VERSION", "Contents", "is_voice", "load", "save", "write_text"]
+__all__ = ["Contents", "check_output", "check_voice_output", "is_voice", "load", "save", "write_folder", "write_output"]

@@ -13,7 +13,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from writealike.atomic import locked, replacing
+from writealike.atomic import real_path, replacing
 from writealike.errors import VoiceFileError
 
 FORMAT_VERSION = 1
@@ -27,12 +27,12 @@ _TYPES = {"BOOL": "?"} | {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind
 def is_voice(path: Path) -> bool:
     """Whether a file is meant as a voice, whole or not."""
     try:
-        return path.is_file() and (path.suffix.lower() == ".voice" or _is_signed(path))
+        return path.is_file() and (path.suffix.lower() == ".voice" or is_signed(path))
     except OSError:
         return False
 
 
-def _is_signed(path: Path) -> bool:
+def is_signed(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(8 + len(_SIGNATURE))[8:] == _SIGNATURE
 
@@ -45,45 +45,29 @@ class Origin(NamedTuple):
 
 
 def _origin(path: Path, start: bytes | memoryview) -> Origin:
-    return Origin(path.resolve(), xxhash.xxh3_64_hexdigest(start[: 8 + int.from_bytes(start[:8], "little")]))
+    return Origin(real_path(path), xxhash.xxh3_64_hexdigest(start[: 8 + int.from_bytes(start[:8], "little")]))
 
 
-def _origin_now(path: Path) -> Origin:
+def origin_now(path: Path) -> Origin:
     with path.open("rb") as file:
         return _origin(path, file.read(_LONGEST_HEADER))
 
 
-def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]], origin: Origin | None) -> Origin:
-    """If another writer has replaced the file that these came from, both keep their work, and that is an error."""
+def write_arrays(path: Path, arrays: Mapping[str, NDArray[Any]], private: bool = False) -> Origin:
     from safetensors import SafetensorError
     from safetensors.numpy import save_file
 
     arrays = {name: np.require(array, requirements="C") for name, array in arrays.items()}
     manifest = {"format_version": FORMAT_VERSION, "checksums": {name: _checksum(a) for name, a in arrays.items()}}
-    check_replaceable(path)
     try:
-        with locked(path):
-            overtaken = origin and origin.path == path.resolve() and path.exists() and _origin_now(path) != origin
-            target = path.with_name(f"{path.stem}-{os.urandom(3).hex()}.voice") if overtaken else path
-            with replacing(target) as temporary:
-                save_file(arrays, temporary, metadata={_KEY: json.dumps(manifest, sort_keys=True)})
-            saved = _origin_now(target)
+        with replacing(path, private) as temporary:
+            save_file(arrays, temporary, metadata={_KEY: json.dumps(manifest, sort_keys=True)})
+        return origin_now(path)
     except (OSError, SafetensorError) as error:
         reason = getattr(error, "strerror", None) or error
         raise VoiceFileError(
             f"Cannot save {path}: {reason}. Choose a folder that can be written and has room."
         ) from error
-    if overtaken:
-        raise VoiceFileError(
-            f"Something else changed {path} in the meantime, so this work was saved as {target}. "
-            "Keep the one that you want, or run the command again."
-        )
-    return saved
-
-
-def check_replaceable(path: Path) -> None:
-    if path.exists() and not is_voice(path):
-        raise VoiceFileError(f"{path} exists and is not a voice, so it is left alone. Choose a name ending in .voice.")
 
 
 class StoredArrays(Mapping[str, NDArray[Any]]):
@@ -93,9 +77,9 @@ class StoredArrays(Mapping[str, NDArray[Any]]):
         self._path = path
         self._checked: dict[str, NDArray[Any]] = {}
         try:
-            if not _is_signed(path):
+            if not is_signed(path):
                 raise VoiceFileError(
-                    f"{path} is not a voice, or is damaged. Make one with: writealike learn SOURCE -o ME.voice"
+                    f"{path} is not a voice, or is damaged. Make one with: writealike learn SOURCE -o NEW.voice"
                 )
             with path.open("rb") as file:
                 # Windows cannot replace a file while it is mapped.
@@ -116,9 +100,10 @@ class StoredArrays(Mapping[str, NDArray[Any]]):
         header_size = int.from_bytes(data[:8], "little")
         header = json.loads(bytes(data[8 : 8 + min(header_size, _LONGEST_HEADER)]))
         manifest = json.loads(header.pop("__metadata__")[_KEY])
-        if manifest["format_version"] > FORMAT_VERSION:
+        self.format_version: int = manifest["format_version"]
+        if self.format_version > FORMAT_VERSION:
             raise VoiceFileError(
-                f"{self._path} is a voice of format {manifest['format_version']}, and this writealike reads up to "
+                f"{self._path} is a voice of format {self.format_version}, and this writealike reads up to "
                 f"{FORMAT_VERSION}. Upgrade writealike."
             )
         body = data[8 + header_size :]
@@ -131,7 +116,9 @@ class StoredArrays(Mapping[str, NDArray[Any]]):
             raise ValueError("the header does not describe the file")
 
     def damaged(self) -> VoiceFileError:
-        return VoiceFileError(f"{self._path} is damaged or cut short. Restore it from a copy, or learn it again.")
+        return VoiceFileError(
+            f"{self._path} is damaged or cut short. Restore it from a copy, or learn it again with --force."
+        )
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self._checked:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, astuple, dataclass, field, replace
 from pathlib import Path
@@ -14,9 +15,12 @@ from numpy.typing import NDArray
 
 from writealike.archive import Archive, Settings
 from writealike.article import Article
+from writealike.atomic import locked, real_path
 from writealike.engines.protocol import NEURAL_ENGINES, Tuned
+from writealike.errors import OptionError, SavedElsewhereError, VoiceFileError
 from writealike.shelf import Shelf
-from writealike.store.container import Folder, Origin, StoredArrays, write_arrays
+from writealike.store.container import FORMAT_VERSION, Folder, Origin, StoredArrays, is_signed, origin_now, write_arrays
+from writealike.store.output import check_output
 from writealike.store.soundness import is_sound
 from writealike.text.corpus import Splitting
 from writealike.text.tokens import UNTIDY
@@ -36,6 +40,7 @@ class Contents:
     """The ids of the articles on each side, fixed when an engine is first tuned."""
     file: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     origin: Origin | None = None
+    format_version: int = FORMAT_VERSION
 
     def verify(self) -> None:
         """Checks the parts of the file that have not been used, too."""
@@ -56,18 +61,67 @@ class _Derived(Folder):
         raise self._file.damaged()
 
 
-def save(path: Path, contents: Contents) -> Contents:
+def check_voice_output(path: Path, force: bool) -> None:
+    """Whether a voice can be saved there at all."""
+    try:
+        check_output(path, force, may_replace=is_signed)
+    except OptionError as error:
+        raise VoiceFileError(str(error)) from error
+
+
+def save(
+    path: Path,
+    contents: Contents,
+    force: bool,
+    carry_over: Callable[[Contents, Contents], Contents] = lambda old, new: new,
+) -> Contents:
+    """`carry_over(old, new)` gives `new` with those of another voice's tuned engines that are good for it."""
+    check_voice_output(path, force)
+    with locked(path):
+        if force or not path.is_file() or not path.stat().st_size or origin_now(path) == contents.origin:
+            return _write(path, contents)
+        if contents.origin and contents.origin.path == real_path(path):
+            cause, remedy = f"Something else changed {path} in the meantime", "run the command again"
+        else:
+            there = load(path)
+            contents = carry_over(there, contents)
+            lost = [name for name, tuned in there.tuned.items() if not _is_same(tuned, contents.tuned.get(name))]
+            if not lost:
+                return _write(path, contents)
+            cause, remedy = f"{path} has a tuned {' and '.join(lost)} that would be lost", "add --force to replace it"
+            if not contents.tuned:
+                raise VoiceFileError(
+                    f"{cause}: it learned from posts that are not among these. "
+                    f"Use `writealike add` to keep it, choose another path, or {remedy}."
+                )
+    # Both are work that took time.
+    beside = path.with_name(f"{path.stem}-{os.urandom(3).hex()}.voice")
+    _write(beside, contents)
+    raise SavedElsewhereError(
+        f"{cause}, so this work was saved as {beside}. Keep the one that you want, or {remedy}.", beside
+    )
+
+
+def _is_same(one: Tuned, other: Tuned | None) -> bool:
+    if not other or one.settings != other.settings or one.arrays.keys() != other.arrays.keys():
+        return False
+    return all(np.array_equal(one.arrays[name], other.arrays[name]) for name in one.arrays)
+
+
+def _write(path: Path, contents: Contents) -> Contents:
     archive = contents.archive
     record = {
         "settings": asdict(archive.settings),
         "split": contents.split,
         "tuned": {engine: dict(tuned.settings) for engine, tuned in contents.tuned.items()},
     }
-    arrays = {"voice.json": _json_lines([record]), "articles.jsonl": _json_lines(a.to_dict() for a in archive.articles)}
+    articles = (a.to_dict() | {"private": a.private, "place": a.place} for a in archive.articles)
+    arrays = {"voice.json": _json_lines([record]), "articles.jsonl": _json_lines(articles)}
     arrays |= {_DERIVED + name: array for name, array in archive.shelf.arrays().items()}
     for engine, tuned in contents.tuned.items():
         arrays |= {f"tuned/{engine}/{name}": array for name, array in tuned.arrays.items()}
-    return replace(contents, origin=write_arrays(path, arrays, contents.origin))
+    origin = write_arrays(path, arrays, private=any(article.private for article in archive.articles))
+    return replace(contents, origin=origin, format_version=FORMAT_VERSION)
 
 
 def load(path: Path) -> Contents:
@@ -82,12 +136,13 @@ def load(path: Path) -> Contents:
             raise file.damaged()
         if UNTIDY.search(settings.splitting.language):
             raise file.damaged()
-    return Contents(Archive(lambda: _articles(file), settings, Shelf(_Derived(file))), tuned, split, file, file.origin)
+    archive = Archive(lambda: _articles(file), settings, Shelf(_Derived(file)))
+    return Contents(archive, tuned, split, file, file.origin, file.format_version)
 
 
 def _articles(file: StoredArrays) -> list[Article]:
     with _refusing(file):
-        articles = [Article.from_dict(json.loads(line)) for line in file["articles.jsonl"].tobytes().splitlines()]
+        articles = [_article(json.loads(line)) for line in file["articles.jsonl"].tobytes().splitlines()]
     texts = (text for article in articles for _, text in article.parts())
     if any(not text or text.isspace() or (not text.isprintable() and UNTIDY.search(text)) for text in texts):
         raise file.damaged()
@@ -95,6 +150,13 @@ def _articles(file: StoredArrays) -> list[Article]:
     if not any(article.blocks for article in articles) or (starts in file and file.size(starts) != len(articles) + 1):
         raise file.damaged()
     return articles
+
+
+def _article(record: Any) -> Article:
+    article, private, place = Article.from_dict(record), record.get("private"), record.get("place")
+    if not (isinstance(private, bool | None) and isinstance(place, str | None)):
+        raise ValueError(record)
+    return replace(article, private=private, place=place)
 
 
 @contextmanager

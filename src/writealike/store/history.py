@@ -7,10 +7,10 @@ from pathlib import Path
 from writealike.atomic import locked
 from writealike.errors import OptionError
 from writealike.store.container import is_voice
-from writealike.text.sentences import split_sentences
+from writealike.text.corpus import Splitting
 
 
-def say_anew(path: Path, say: Callable[[set[str]], list[str]]) -> list[str]:
+def say_anew(path: Path, splitting: Splitting, say: Callable[[set[str]], list[str]]) -> list[str]:
     """Calls `say` with all that is in the file, and adds the lines that it returns before anyone sees them."""
     if is_voice(path):
         raise OptionError(f"{path} is a voice, so it is left alone. Give --history a text file of its own.")
@@ -19,7 +19,9 @@ def say_anew(path: Path, say: Callable[[set[str]], list[str]]) -> list[str]:
         with locked(path), path.open("a+", encoding="utf-8") as file:
             file.seek(0)
             text = file.read().removeprefix("\ufeff")
-            said = {part.strip() for line in text.splitlines() for part in (line, *split_sentences(line))}
+            said = {
+                part.strip() for line in text.splitlines() for part in (line, *splitting.sentences_as_written(line))
+            }
             lines = say(said)
             file.write("\n" * (text[-1:] not in "\n") + "".join(line + "\n" for line in lines))
             file.flush()

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 
 from writealike.article import Article
 from writealike.errors import CannotWriteError, OptionError
 from writealike.text.sentences import Ending, ending_of
-from writealike.write.draft import HEADLINES
 from writealike.write.outline import Outliner, Slot
 
 MOST_WORDS = 100_000
@@ -68,7 +68,7 @@ class Commission:
             body = self._under_headings(outliner, new_words, rng)
         if self.draft:
             title = [Slot("title", (), typed=self.title)] if self.title else []
-            return title + _continuing(self.draft, body)
+            return title + _continuing(self.draft, body, outliner)
         if self.start:
             body = _opening_with(Slot("paragraph", (), typed=self.start), body)
         if self.title:
@@ -97,12 +97,15 @@ def _opening_with(opening: Slot, body: list[Slot]) -> list[Slot]:
     return [replace(opening, sentences=sentences, ending=ending), *body[at + 1 :]]
 
 
-def _continuing(draft: Article, body: list[Slot]) -> list[Slot]:
+def _continuing(draft: Article, body: list[Slot], outliner: Outliner) -> list[Slot]:
     *kept, last = (Slot(role, (), typed=text, is_drafted=True) for role, text in draft.parts())
     ending = ending_of(last.typed)
-    # A list item or a quote is often whole without a full stop.
-    if last.role not in HEADLINES and (ending is Ending.DANGLING or (ending, last.role) == (Ending.BARE, "paragraph")):
-        return kept + _opening_with(replace(last, is_drafted=False), body)
+    # A list item, a quote or a bold line is often whole without a full stop, so it takes some other sign.
+    others = {ending_of(slot.typed) for slot in takewhile(lambda slot: slot.role == last.role, reversed(kept))}
+    lacks_stop = last.role == "paragraph" or others == {Ending.STOP} or outliner.breaks_off(last.typed)
+    if draft.blocks and (ending is Ending.DANGLING or (ending is Ending.BARE and lacks_stop)):
+        role = "paragraph" if last.role == "heading" else last.role
+        return kept + _opening_with(replace(last, role=role, is_drafted=False), body)
     if last.role == "heading":
         return [*kept, last, *_opening_with(Slot("paragraph", ()), body)]
     return [*kept, last, *body]

@@ -18,6 +18,7 @@ from writealike.text.sentences import Ending, ending_of
 from writealike.text.words import fold_word
 
 _LONGEST_DEFAULT = 1_000
+_SAMPLE_WORDS = 200_000
 _ENOUGH_TITLES = 8
 _SHORTEST_SECTION = 60
 HEADING_NUMBER = re.compile(r"^\s*(?:\d{1,2}|[ivxIVX]{1,4})[.)] ")
@@ -84,6 +85,14 @@ class Outliner:
         """How long the author lets a line grow in blocks that have line breaks."""
         texts = (block.text for article in self._articles for block in article.blocks if "\n" in block.text)
         return int(np.percentile([len(line) for text in texts for line in text.split("\n")] or [80], 99))
+
+    def breaks_off(self, text: str) -> bool:
+        """Whether it stops on a word such as "the": one that the author uses all the time, and hardly ever last."""
+        sample = self._articles[:: 1 + int(self._lengths.sum()) // _SAMPLE_WORDS]
+        prose = "".join(f" {block.text.casefold()} |" for article in sample for block in article.blocks)
+        after = re.findall(rf"\s{re.escape(text.split()[-1].casefold())}(?=( \||\W))", prose)
+        last = sum(sign == " |" or ending_of(sign) is Ending.STOP for sign in after)
+        return len(after) >= max(10, prose.count(" ") / 1_000) and last <= len(after) / 100
 
     def draw(self, words: int, rng: np.random.Generator) -> list[Slot]:
         """Slots for a title and a subtitle, where the model article has them, and a body of `words`."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from writealike.article import Article
 from writealike.engines.lstm.codec import RESERVED, choose_vocabulary
@@ -23,6 +23,7 @@ def tune(
     previous: Tuned | None,
     options: LstmOptions,
     on_progress: OnProgress,
+    keep: Callable[[Tuned], None],
     base_voice: Tuned | None = None,
 ) -> tuple[Tuned, TuneReport]:
     """Goes on from `previous`, unless `options` names another base. If that is a voice, `base_voice` is its lstm."""
@@ -35,7 +36,7 @@ def tune(
         raise TooLittleTextError(
             f"Only {known} words occur {options.min_count} times or more. Lower --min-count, or add articles."
         )
-    start = find_start(options.base, base_voice, previous, deadline, on_progress)
+    start = find_start(options, base_voice, previous, deadline, on_progress)
     from writealike.engines.lstm.recipe import tune_model
 
-    return tune_model(start, vocabulary, train, validation, options, deadline, on_progress)
+    return tune_model(start, vocabulary, train, validation, options, deadline, on_progress, keep)

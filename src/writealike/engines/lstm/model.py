@@ -17,7 +17,7 @@ LAYERS = 3
 LAYER_PARTS = ("weight_ih_l0", "weight_hh_l0", "bias_ih_l0", "bias_hh_l0")
 """torch's names. Each holds the input, forget, candidate and output gates, in that order."""
 
-DAMAGED = "The voice's lstm is damaged. Tune it anew by giving --base."
+DAMAGED = "The voice's lstm is damaged. Tune it anew by giving --base and --force."
 
 Floats = NDArray[np.float32]
 

@@ -39,6 +39,7 @@ def tune_model(
     options: LstmOptions,
     deadline: Deadline,
     on_progress: OnProgress,
+    keep: Callable[[Tuned], None],
 ) -> tuple[Tuned, TuneReport]:
     codec, team = WordCodec(vocabulary), Team()
     texts = encode(codec, articles)
@@ -70,9 +71,12 @@ def tune_model(
         curve = find_rate(course, course.stages[-1], options.seed, Deadline(_SHARE_TO_FIND_RATE * options.seconds))
         rate = curve.suggestion / max(_multiples(start, options))  # the suggestion is for the fastest group
         course = replace(course, stages=_stages(network, start, options, rate))
-    report = replace(train(course, options, deadline, on_progress), rate_curve=curve)
-    settings = {"base": start.base, "digest": start.digest, "epochs": start.epochs + report.after.epochs}
-    return network.model().to_tuned(settings), report
+
+    def tuned(epochs: float) -> Tuned:
+        return network.model().to_tuned({"base": start.base, "digest": start.digest, "epochs": start.epochs + epochs})
+
+    report = train(course, options, deadline, on_progress, lambda epochs: keep(tuned(epochs)))
+    return tuned(report.after.epochs), replace(report, rate_curve=curve)
 
 
 def triangle(peak_at: float, floor: float) -> Callable[[float], float]:

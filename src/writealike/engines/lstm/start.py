@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 import os
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from writealike.engines.lstm.download import fetch_wt103
 from writealike.engines.lstm.model import DAMAGED, MisfitError, Model
 from writealike.engines.protocol import Tuned
-from writealike.engines.training import Deadline, OnProgress, Progress
+from writealike.engines.training import Deadline, OnProgress, Progress, TuneOptions
 from writealike.errors import EngineError
 
 PUBLISHED, SCRATCH = "wt103", "none"
@@ -33,20 +32,15 @@ class Start:
 
 
 def find_start(
-    base: str | os.PathLike[str] | None,
-    base_voice: Tuned | None,
-    previous: Tuned | None,
-    deadline: Deadline,
-    on_progress: OnProgress,
+    options: TuneOptions, base_voice: Tuned | None, previous: Tuned | None, deadline: Deadline, on_progress: OnProgress
 ) -> Start:
-    """Goes on from `previous`, unless another base is named."""
-    if previous and not base:
+    """Goes on from `previous`, unless a base is forced."""
+    if previous and not options.base:
         return _resume(previous)
-    start = _open(os.fspath(base or PUBLISHED), base_voice, deadline, on_progress)
-    if previous and previous.settings.get("digest") == start.digest:
-        with suppress(EngineError):  # naming a base is the remedy for a damaged engine
-            return _resume(previous)
-    return start
+    start = _open(os.fspath(options.base or PUBLISHED), base_voice, deadline, on_progress)
+    if previous and previous.settings.get("digest") != start.digest:
+        options.check_may_replace("lstm")
+    return _resume(previous) if previous and not options.force else start
 
 
 def _resume(previous: Tuned) -> Start:

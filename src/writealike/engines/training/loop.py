@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 import time
+from collections.abc import Callable
 from statistics import fmean
 
 from writealike.engines.training.course import Course, Stage
@@ -18,17 +19,27 @@ PATIENCE = 5
 """Checks in a row without a better held-out loss, after which a stage stops."""
 CHECKS = 8
 """Checks in a whole budget. A small archive overfits sooner, so there is also one after every pass."""
+CHECKPOINT_SECONDS = 80
+"""With a step, a check and the saving itself, a crash then costs under two minutes."""
+_LONGEST_CHECK_SECONDS = 15
 _LONGEST_CHECK = 0.08  # of the time budget
 _TRAINING_PER_CHECK = 15  # seconds of training for each second of checking, when time is short
 
 
-def train(course: Course, options: TuneOptions, deadline: Deadline, on_progress: OnProgress) -> TuneReport:
+def train(
+    course: Course,
+    options: TuneOptions,
+    deadline: Deadline,
+    on_progress: OnProgress,
+    checkpoint: Callable[[float], None],
+) -> TuneReport:
     """Leaves the network with the weights of its best check, even after Ctrl-C.
 
+    `checkpoint` is called now and then with the passes made, if the network is better than when it was last called.
     For a run that repeats, call `torch.manual_seed(options.seed)` before building the network.
     """
     with deferred_interrupt() as interrupt:
-        return _Run(course, options, deadline, on_progress, interrupt).finish()
+        return _Run(course, options, deadline, on_progress, checkpoint, interrupt).finish()
 
 
 class _Run:
@@ -38,15 +49,17 @@ class _Run:
         options: TuneOptions,
         deadline: Deadline,
         on_progress: OnProgress,
+        checkpoint: Callable[[float], None],
         interrupt: threading.Event,
     ) -> None:
         self._stages, self._epochs = course.stages, options.epochs
-        self._on_progress, self._interrupt = on_progress, interrupt
+        self._on_progress, self._checkpoint, self._interrupt = on_progress, checkpoint, interrupt
         self._learner = Learner(course, options.seed)
         self._started = time.monotonic()
 
         on_progress(Progress("measuring the held-out loss"))
-        loss, accuracy, used = self._learner.measure(course.held_out, _LONGEST_CHECK * options.seconds)
+        longest = math.inf if options.epochs else min(_LONGEST_CHECK * options.seconds, _LONGEST_CHECK_SECONDS)
+        loss, accuracy, used = self._learner.measure(course.held_out, longest)
         self._held_out = course.held_out[:used]
         self._checks = [Check(0.0, 0.0, loss, accuracy, None)]
         self._best_loss, self._best_weights = loss, self._learner.weights()
@@ -56,6 +69,7 @@ class _Run:
         self._started += self._check_seconds
         self._seconds = deadline.seconds_left
         self._done = 0.0
+        self._saved_loss, self._saved_at = loss, self._started
 
     def finish(self) -> TuneReport:
         ending: Ending = "finished"
@@ -93,6 +107,8 @@ class _Run:
             if is_due or ends_a_pass or interrupted or self._done >= stage.until:
                 stale_checks = 0 if self._check() else stale_checks + 1
                 checked = self._done
+            if self._done < 1 and not interrupted:
+                self._save_if_due(just_checked=checked == self._done)
             self._on_progress(Progress(stage.name, min(self._done, 1), self._checks[-1]))
             if interrupted:
                 return "interrupted"
@@ -100,6 +116,16 @@ class _Run:
                 self._learner.restore(self._best_weights)
                 return "stopped early"
         return "finished"
+
+    def _save_if_due(self, just_checked: bool) -> None:
+        """This goes by the clock, so it leaves the checks alone, and a seeded run still repeats."""
+        (waited,) = self._learner.team.mean(time.monotonic() - self._saved_at)
+        if waited >= CHECKPOINT_SECONDS / (2 if just_checked else 1):
+            self._saved_at = time.monotonic()
+            loss = self._checks[-1].loss if just_checked else self._learner.measure(self._held_out)[0]
+            if loss < self._saved_loss and self._learner.team.rank == 0:
+                self._saved_loss = loss
+                self._checkpoint(self._learner.epochs)
 
     def _share_spent(self) -> float:
         if self._epochs:

@@ -25,6 +25,8 @@ class TuneOptions:
     seed: int = 0
     learning_rate: float | None = None
     """The peak rate, in place of the engine's own."""
+    force: bool = False
+    """With `base`, start afresh from it, in place of what was tuned before."""
 
     def __post_init__(self) -> None:
         if self.minutes is not None and self.epochs is not None:
@@ -35,6 +37,13 @@ class TuneOptions:
                 raise OptionError(f"--{name.replace('_', '-')} is {value}. Give a number above 0.")
         if not 0 <= self.seed < 2**63:
             raise OptionError(f"--seed is {self.seed}. Give a whole number from 0 to 2**63 - 1.")
+
+    def check_may_replace(self, engine: str) -> None:
+        if not self.force:
+            raise OptionError(
+                f"The voice's {engine} was not tuned on this base, and would be lost. "
+                "Drop --base to go on tuning it, or add --force to start afresh."
+            )
 
     @property
     def seconds(self) -> float:

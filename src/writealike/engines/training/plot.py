@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from io import BytesIO
 
 from matplotlib.figure import Figure
 
 from writealike.engines.training.report import TuneReport
 
 
-def plot(report: TuneReport, path: Path) -> None:
-    """The format follows the path's suffix."""
+def draw(report: TuneReport, form: str) -> bytes:
     panels = 2 if report.rate_curve else 1
     figure = Figure(figsize=(6.4 * panels, 4), layout="constrained")
     axes = figure.add_subplot(1, panels, 1, xlabel="passes over the archive", ylabel="loss, nats a token")
@@ -24,4 +23,5 @@ def plot(report: TuneReport, path: Path) -> None:
         axes.plot(curve.rates, curve.losses)
         axes.axvline(curve.suggestion, color="black", linestyle=":", label="rate chosen")
         axes.legend()
-    figure.savefig(path, dpi=150)
+    figure.savefig(file := BytesIO(), format=form, dpi=150)
+    return file.getvalue()

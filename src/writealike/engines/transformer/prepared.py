@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import json
+import os
 import shutil
+import tempfile
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -12,6 +15,7 @@ import xxhash
 
 from writealike.engines.cache import cache_folder
 from writealike.engines.protocol import Tuned
+from writealike.engines.transformer.base import Base
 from writealike.engines.transformer.reference import Reference
 from writealike.errors import EngineError
 
@@ -28,13 +32,28 @@ def prepared_folder(tuned: Tuned, afresh: bool = False) -> Path:
         try:
             _prepare(tuned, folder, afresh)
         except OSError as error:
-            raise EngineError(
-                f"Cannot keep the decoding model in {folder.parent}: {error.strerror or error}. "
-                "Make room there, or set WRITEALIKE_CACHE to another folder."
-            ) from error
+            raise _no_room(error) from error
     with suppress(OSError):  # a read-only cache is still good to read
         folder.touch()
     return folder
+
+
+def check_room(base: Base) -> None:
+    """Raises now what preparing a model on this base would raise after the tuning."""
+    try:
+        (folder := cache_folder() / "transformer").mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        if shutil.disk_usage(folder).free < sum(path.stat().st_size for path in base.weight_files):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    except OSError as error:
+        raise _no_room(error) from error
+
+
+def _no_room(error: OSError) -> EngineError:
+    return EngineError(
+        f"Cannot keep the decoding model in {cache_folder()}: {error.strerror or error}. "
+        "Make room there, or set WRITEALIKE_CACHE to another folder."
+    )
 
 
 def _key(tuned: Tuned) -> str:
@@ -63,7 +82,7 @@ def _prepare(tuned: Tuned, folder: Path, afresh: bool) -> None:
             with suppress(OSError):  # it is missing, or in use on Windows
                 old.rename(scratch)
         shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
+        scratch.mkdir(mode=0o700)  # it may have learned private posts
         save_graph(base.architecture, MergedWeights(base, tuned), scratch / MODEL)
         shutil.copyfile(base.tokenizer_file, scratch / TOKENIZER)
         (scratch / ARCHITECTURE).write_text(json.dumps(asdict(base.architecture)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -32,6 +32,7 @@ def tune_adapter(
     options: TuneOptions,
     deadline: Deadline,
     on_progress: OnProgress,
+    keep: Callable[[Tuned], None],
 ) -> tuple[Tuned, TuneReport]:
     torch.manual_seed(options.seed)
     network = AdaptedModel(base, Team())
@@ -49,16 +50,15 @@ def tune_adapter(
         max_gradient_norm=1.0,
         epochs_before=epochs_before,
     )
+    samples = course.epoch(np.random.default_rng(0))[:2]
+
+    def tuned(epochs: float) -> Tuned:
+        settings = {"base": base.name, "revision": base.revision, "digest": base.digest, "adapter_scale": ALPHA / RANK}
+        return Tuned(settings | {"epochs": epochs_before + epochs}, network.arrays(samples))
+
     deadline.reserve(_SECONDS_FOR_SAMPLES)
-    report = train(course, options, deadline, on_progress)
-    settings = {
-        "base": base.name,
-        "revision": base.revision,
-        "digest": base.digest,
-        "adapter_scale": ALPHA / RANK,
-        "epochs": epochs_before + report.after.epochs,
-    }
-    return Tuned(settings, network.arrays(samples=course.epoch(np.random.default_rng(0))[:2])), report
+    report = train(course, options, deadline, on_progress, lambda epochs: keep(tuned(epochs)))
+    return tuned(report.after.epochs), report
 
 
 def held_out(base: Base, validation: Sequence[Article]) -> list[Batch]:

@@ -11,7 +11,7 @@ from writealike.engines.protocol import Tuned
 from writealike.engines.transformer.base import DEFAULT_BASE, Base, find_base
 from writealike.errors import EngineError
 
-DAMAGED = "The voice's transformer is damaged. Learn the voice anew, and tune it again."
+DAMAGED = "The voice's transformer is damaged. Tune it anew by giving --base and --force."
 
 _FETCHED_UNASKED = (DEFAULT_BASE, "HuggingFaceTB/SmolLM2-360M")
 _ON_THE_HUB = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]* [0-9a-f]{40}", re.ASCII)
@@ -49,12 +49,12 @@ class Reference:
             return self._from_the_hub()
         if not self.is_a_folder_here:
             raise EngineError(
-                f"The base {self.name} is not a folder here. Put the model there, or tune with another --base."
+                f"The base {self.name} is not a folder here. Put the model there, or tune anew with --base and --force."
             )
         if not self._is(base := Base(self.name, None, Path(self.name))):
             raise EngineError(
                 f"The base {self.name} has changed since this voice was tuned on it. "
-                "Put the old files back, or tune anew by giving --base."
+                "Put the old files back, or tune anew by giving --base and --force."
             )
         return base
 
