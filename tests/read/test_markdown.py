@@ -5,7 +5,9 @@ from read.shapes import only, outline, titles
 
 from writealike.article import Article, Block
 from writealike.read import tidy
-from writealike.read.formats.documents import read_markdown
+from writealike.read.formats.documents import read_document
+from writealike.read.sites.survey import Placing
+from writealike.read.spacing import one_line
 from writealike.render.markdown import to_markdown
 
 
@@ -73,7 +75,7 @@ def test_unpublished_posts_need_a_flag(read_export):
     assert len(read_export(include_private=True).articles) == 7
 
 
-PIECES = [*"\\`*_{}[]()<>#+-.!|~&:%$=\"' \n", "1", "a", "Bc", "amp;", "import ", "{%", "%}", "é"]
+PIECES = [*"\\`*_{}[]()<>#+-.!|~&:%$=\"' \n", "1", "a", "Bc", "amp;", "import ", "{%", "%}", "é", *"^@"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 BLOCKS = st.builds(
     lambda kind, before, after: Block(
@@ -88,6 +90,6 @@ BLOCKS = st.builds(
 @given(TEXTS, st.lists(BLOCKS, min_size=1, max_size=3))
 @settings(derandomize=True, max_examples=400, deadline=None)
 def test_saved_markdown_reads_back(title, blocks):
-    article = Article(title=f"T{title}", date="2024-03-01", blocks=tuple(blocks))
-    post = read_markdown(to_markdown(article, front_matter=True), "a.md")
+    article = Article(title=one_line(f"T{title}"), date="2024-03-01", blocks=tuple(blocks))
+    post = read_document("markdown", to_markdown(article, front_matter=True), "a.md", Placing())
     assert (post.title, post.date, post.body.blocks) == (article.title, article.date, blocks)

@@ -87,13 +87,15 @@ def _taken(articles: list[Article]) -> Iterator[str]:
 def _left_out(left_out: list[LeftOut]) -> Iterator[str]:
     """Each post and unreadable file by name, and the rest summed up by reason."""
     groups: defaultdict[tuple[str, str], list[LeftOut]] = defaultdict(list)
+    named: Counter[str] = Counter()  # A chat or a timeline has thousands of posts without a title.
     if left_out:
         yield "\nLeft out"
     for each in left_out:
         if each.kind in ("part", "file"):
             groups[each.kind, each.reason].append(each)
         else:
-            yield f"  {each.source}{f' ({each.sample})' if each.sample else ''}: {each.reason}"
+            named[f"  {each.source}{f' ({each.sample})' if each.sample else ''}: {each.reason}"] += 1
+    yield from (line + f" ({count:,} posts)" * (count > 1) for line, count in named.items())
     for (kind, reason), group in sorted(groups.items()):
         if kind == "file":
             yield f"  {reason}: {counted(len(group), 'file')}, such as {group[0].source}"

@@ -6,8 +6,10 @@ import io
 import os
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -19,12 +21,61 @@ if TYPE_CHECKING:
 MAX_FILE_BYTES = 1 << 30
 
 
+class Folder:
+    """A folder on disk or in a zip. `path` leads to it from the top of that, and `names` has hidden files too."""
+
+    def __init__(self, parent: Folder | None = None, name: str = "") -> None:
+        self._parent = parent
+        self.path: tuple[str, ...] = (*parent.path, name) if parent else ()
+        self._children: dict[str, Folder] = {}
+        self.members: dict[str, File] = {}
+
+    @cached_property
+    def names(self) -> Collection[str]:
+        return {*self._children, *self.members}
+
+    def child(self, *names: str) -> Folder:
+        folder = self
+        for name in names:
+            if name not in folder._children:
+                folder._children[name] = type(self)(folder, name)
+            folder = folder._children[name]
+        return folder
+
+    def lineage(self) -> list[Folder]:
+        """The folders that lead to this one, and itself."""
+        folders = [self]
+        while (parent := folders[-1]._parent) and parent.path:
+            folders.append(parent)
+        return folders[::-1]
+
+    def file(self, relative: str) -> File | None:
+        *folders, name = posixpath.normpath(relative).split("/")
+        folder: Folder | None = self
+        for each in folders:
+            folder = folder and (folder._parent if each == ".." else folder._children.get(each))
+        return folder.members.get(name) if folder else None
+
+
+class DiskFolder(Folder):
+    @cached_property
+    def names(self) -> Collection[str]:
+        with suppress(OSError):
+            return set(os.listdir(Path(*self.path)))  # noqa: PTH208 (names alone are faster)
+        return ()
+
+    def file(self, relative: str) -> File | None:
+        path = Path(*self.path, relative)
+        return OnDisk.at(path, (), self) if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class File(ABC):
     """`source` names the file for people. `folders` lie between it and the folder or zip that was given."""
 
     source: str
     folders: tuple[str, ...] | None
+    folder: Folder
 
     @property
     def is_named(self) -> bool:
@@ -49,7 +100,7 @@ class File(ABC):
 
     def beside(self, relative: str) -> File | None:
         """The file at a path relative to this one's folder, if there is one."""
-        return None
+        return self.folder.file(relative)
 
     def seekable(self) -> Path | IO[bytes]:
         return io.BytesIO(self.read())
@@ -72,9 +123,9 @@ class OnDisk(File):
     path: Path
 
     @classmethod
-    def at(cls, path: Path, folders: tuple[str, ...] | None) -> OnDisk:
+    def at(cls, path: Path, folders: tuple[str, ...] | None, folder: Folder) -> OnDisk:
         # A name that is not valid UTF-8 could not be printed or stored.
-        return cls(path.as_posix().encode(errors="replace").decode(), folders, path)
+        return cls(path.as_posix().encode(errors="replace").decode(), folders, folder, path)
 
     @property
     def size(self) -> int:
@@ -91,7 +142,7 @@ class OnDisk(File):
 
     def beside(self, relative: str) -> File | None:
         path = Path(os.path.normpath(self.path.parent / relative))
-        return OnDisk.at(path, self.folders) if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
+        return OnDisk.at(path, self.folders, self.folder) if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
 
     def seekable(self) -> Path:
         return self.path
@@ -101,7 +152,7 @@ class OnDisk(File):
 class Zipped(File):
     member: ZipInfo
     archive: ZipFile
-    fellows: Mapping[str, File]
+    container: File
 
     @property
     def size(self) -> int:
@@ -121,9 +172,6 @@ class Zipped(File):
                 return stream.read(self.member.file_size + 1 if limit is None else limit)
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError) as error:
             raise UnreadableError(f"it cannot be unzipped ({error}); download the zip again") from error
-
-    def beside(self, relative: str) -> File | None:
-        return self.fellows.get(posixpath.normpath(posixpath.join(self.source, "..", relative)))
 
 
 def decode(data: bytes, declared: str | None = None) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from writealike.errors import ReadError
-from writealike.read.files import MAX_FILE_BYTES, File, OnDisk, Piped, Zipped
+from writealike.read.files import MAX_FILE_BYTES, DiskFolder, File, Folder, OnDisk, Piped, Zipped
 from writealike.read.formats.recognise import is_opened
 from writealike.read.post import UnreadableError
 
@@ -35,6 +35,7 @@ class Finder:
         self.unreadable: list[tuple[str, UnreadableError]] = []
         self._archives: list[ZipFile] = []
         self._unpacked_bytes = 0
+        self._disk = DiskFolder()
 
     def files(self, source: str) -> Iterator[File]:
         for file in self._outer_files(source):
@@ -58,10 +59,13 @@ class Finder:
         elif path.is_dir():
             yield from self._walk(path)
         elif path.is_file():
-            yield OnDisk.at(path, None)
+            yield OnDisk.at(path, None, self._folder(path.parent))
         else:  # A pipe can be read only once.
             with path.open("rb") as stream:
                 yield _piped(source, stream)
+
+    def _folder(self, path: Path) -> Folder:
+        return self._disk.child(*Path(os.path.abspath(path)).parts)  # noqa: PTH100 (links stay as they were given)
 
     def _walk(self, root: Path) -> Iterator[File]:
         def report(error: OSError) -> None:
@@ -70,10 +74,10 @@ class Finder:
 
         for folder, subfolders, names in os.walk(root, onerror=report):
             subfolders[:] = sorted(name for name in subfolders if not _is_passed_over(name))
-            folders = Path(folder).relative_to(root).parts
+            folders, here = Path(folder).relative_to(root).parts, self._folder(Path(folder))
             for path in (Path(folder, name) for name in sorted(names) if not _is_passed_over(name)):
                 if not (path.is_fifo() or path.is_socket() or path.is_char_device()):
-                    yield OnDisk.at(path, folders)
+                    yield OnDisk.at(path, folders, here)
 
     def _unzipped(self, file: File, depth: int) -> Iterator[File]:
         """The file itself, or what is in it if it is a zip."""
@@ -86,16 +90,18 @@ class Finder:
             yield file
             return
         members: list[Zipped] = []
-        by_source: dict[str, File] = {}
+        top = Folder().child(file.source)
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             # Some Windows tools part folders with a backslash.
             parts = [part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".", "..")]
-            if parts and not member.is_dir() and not any(map(_is_passed_over, parts)):
-                folders = (*(file.folders or ()), *parts[:-1])
-                members.append(
-                    Zipped(posixpath.normpath("/".join([file.source, *parts])), folders, member, archive, by_source)
-                )
-        by_source.update((each.source, each) for each in members)
+            if parts and not member.is_dir():
+                source, folder = posixpath.normpath("/".join([file.source, *parts])), top.child(*parts[:-1])
+                each = Zipped(source, (*(file.folders or ()), *parts[:-1]), folder, member, archive, file)
+                folder.members[parts[-1]] = each
+                if not any(map(_is_passed_over, parts)):
+                    members.append(each)
+            elif parts:
+                top.child(*parts)
         self._check_unpacked_size(file, [each.member for each in members if is_opened(each.suffix)])
         for each in members:
             yield from self._unzipped(each, depth + 1)
@@ -135,4 +141,4 @@ def _piped(source: str, stream: IO[bytes]) -> Piped:
         data += piece
         if len(data) > MAX_FILE_BYTES:
             raise ReadError(f"{source} is longer than the limit of {MAX_FILE_BYTES >> 30} GB; give less")
-    return Piped(source, None, bytes(data))
+    return Piped(source, None, Folder(), bytes(data))

@@ -1,62 +1,81 @@
-"""The YAML, TOML or JSON at the top of a static site's post."""
+"""The YAML, TOML or JSON at the top of a static site's post, and what people and other tools put in its place."""
 
 import json
 import re
 from contextlib import suppress
 from typing import Any
 
-from writealike.read.fields import Fields
+from writealike.read.fields import MARKS, TITLE, Fields, plain_name
 from writealike.read.post import UnreadableError
 
 _FRONT_MATTER = re.compile(
     r"\s*(?P<fence>---|\+\+\+)[ \t]*\n(?P<fields>(?:.*\n)*?)(?:(?P=fence)|\.\.\.)[ \t]*(?:\n|\Z)"
 )
-# Pelican and MultiMarkdown put no fence around theirs, and Hexo needs only the lower one.
-_BARE = re.compile(r"(?=(?:.+\n)*?title:)(?:[\w-]+:.*\n(?: {2,}\S.*\n)*){2,}(?:---+)?\n", re.IGNORECASE)
 _JSON = re.compile(r"\s*\{\s*\"")
-_FIELD = re.compile(r"^[ \t]*[\"']?([\w -]+?)[\"']?[ \t]*[:=][ \t]*(.*?)[ \t]*$", re.MULTILINE)
+_FIELD = re.compile(r"^[ \t]*+(?:\.\. )?[\"']?([\w-][\w -]{0,60}?)[\"']?[ \t]*(?:::?|=)(.*)", re.MULTILINE)
+# Pelican puts no fence around its fields, Hexo only the lower one, Nikola a comment, and Logseq writes "name:: value".
+# By hand, fences are mistyped, left open, or pushed down by a comment.
+_FENCE = r"[ \t]*+(?:[-–—+;]{2,}+\w{0,4}|[–—]|<!--+|--+>)[ \t]*+(?:\n|\Z)"
+_LOOSE_FIELD = r"[ \t]*+(?:\.\. )?[\w-]++ ?[:=].*(?:\n|\Z)(?:(?:[ \t]+\S|- |#\W).*\n)*+"
+_LOOSE = re.compile(
+    rf"\s*+(?:<!--(?:(?!-->|\n\.\. ).|\n(?!\.\. )){{0,2000}}?-->\s*+)*(?P<fenced>{_FENCE}\s*+)?"
+    rf"(?P<fields>(?:{_LOOSE_FIELD})++(?(fenced)(?:(?:\n++{_LOOSE_FIELD}|{_LOOSE_FIELD})++(?=\n*+{_FENCE}))?))"
+    rf"(?P<closed>\n*+{_FENCE})?"
+)
 
 
 def split_front_matter(text: str) -> tuple[Fields, str]:
     """The fields, and the text below them."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if _JSON.match(text):
         with suppress(ValueError):
             fields, end = json.JSONDecoder().raw_decode(text, text.index("{"))
             return Fields(fields), text[end:]
-    if bare := _BARE.match(text):
-        return Fields(dict(_FIELD.findall(bare[0]))), text[bare.end() :]
-    found = _FRONT_MATTER.match(text)
+        head, _, rest = text.partition("\n}")
+        if rest and not MARKS.isdisjoint(map(plain_name, fields := _typed_fields(head.replace(",\n", "\n")))):
+            return Fields(fields), rest
     # Prose between two rules is not front matter.
-    if not found or (found["fields"].strip() and not _FIELD.search(found["fields"])):
-        return Fields({}), text
-    return Fields(_parse(found["fields"], found["fence"])), text[found.end() :]
+    if (found := _FRONT_MATTER.match(text)) and (not found["fields"].strip() or _FIELD.search(found["fields"])):
+        return Fields(parse_fields(found["fields"], found["fence"] == "+++")), text[found.end() :]
+    if found := _LOOSE.match(text):
+        fields = _typed_fields(found["fields"])
+        known = set(map(plain_name, fields)) & {*MARKS, TITLE[0]}
+        # "Draft: a history" may open a text, but "draft: true" does not.
+        is_marked = any(plain_name(name) in MARKS and re.fullmatch(r"\w+", value) for name, value in fields.items())
+        is_set_apart = found["fenced"] or "::" in found["fields"] or (len(fields) > 1 and "title" in known)
+        if (known and is_set_apart) or is_marked:
+            return Fields(fields), text[found.end() :]
+    return Fields({}), text
 
 
-def _parse(text: str, fence: str) -> dict[str, Any]:
+def parse_fields(text: str, is_toml: bool) -> dict[str, Any]:
+    """YAML or TOML, or else whatever lines of it look like fields."""
     try:
-        fields = _parse_toml(text) if fence == "+++" else _parse_yaml(text)
+        fields = _parse_toml(text) if is_toml else _parse_yaml(text)
     except RecursionError as error:
         raise UnreadableError("its front matter nests too deep; simplify it") from error
-    except ValueError:
-        fields = None
-    if isinstance(fields, dict):
-        return fields
-    # "title: Rates: a history" is not YAML, but it is what people type.
-    return {name: value.strip("\"'") for name, value in _FIELD.findall(text)}
+    return fields if isinstance(fields, dict) else _typed_fields(text)
+
+
+def _typed_fields(text: str) -> dict[str, Any]:
+    """As people type them: "title: Rates: a history" is not YAML."""
+    values = ((name, value.strip()) for name, value in _FIELD.findall(text))
+    return {name: re.sub(r"""^(["'])(.*)\1$""", r"\2", value) for name, value in values}
 
 
 def _parse_toml(text: str) -> object:
     import tomllib
 
-    return tomllib.loads(text)
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(text)
+    return None
 
 
 def _parse_yaml(text: str) -> object:
     import yaml
 
-    try:
+    # An escape for a character that does not exist is a ValueError.
+    with suppress(yaml.YAMLError, ValueError, OverflowError):
         # The base loader leaves every value as text, so that a post may be titled "No" or "1.10".
         return yaml.load(text, yaml.BaseLoader)
-    except yaml.YAMLError as error:
-        raise ValueError(error) from error
+    return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -40,9 +40,10 @@ def read(sources: Sources, options: ReadOptions = _DEFAULTS, on_progress: Progre
     names = [os.fspath(each) for each in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
     reading = Reading()
     posts = _read_files(names, options, reading, on_progress)
+    posts = select(posts, names, options, reading)
     for post in posts:
         _settle_headline(post)
-    posts, copies = drop_copies(select(posts, options, reading))
+    posts, copies = drop_copies(posts)
     reading.left_out += [left_out(post, "copy of another post") for post in copies]
     cut_boilerplate(posts)
     for post in posts:
@@ -78,16 +79,24 @@ def _read_files(names: list[str], options: ReadOptions, reading: Reading, on_pro
     from writealike.read.companions import companions
     from writealike.read.finder import Finder
     from writealike.read.formats.dispatch import Readers
+    from writealike.read.formats.recognise import is_media
+    from writealike.read.sites.survey import Survey
 
     found: list[Post | Page] = []
     with closing(Finder()) as finder:
         files = list({file.source: file for name in names for file in finder.files(name)}.values())
-        passed_over = companions(files)
+        passed_over, survey = companions(files), Survey(files)
+        sites: Counter[str] = Counter()
+        for file in files:
+            if file.source not in passed_over and not is_media(file.suffix) and (site := survey.passes_over(file)):
+                passed_over[file.source] = f"no content of {site}"
+                sites[site] += 1
+        reading.warnings += [f"Passed over {counted(n, 'file')}: no content of {site}" for site, n in sites.items()]
         reading.left_out += [LeftOut("unreadable", source, str(error)) for source, error in finder.unreadable]
         reading.left_out += [LeftOut("file", source, reason) for source, reason in passed_over.items() if reason]
         files = [file for file in files if file.source not in passed_over]
 
-        readers, progress = Readers(options), _Progress(files, on_progress)
+        readers, progress = Readers(options, survey), _Progress(files, on_progress)
         for file in files:
             try:
                 found += list(progress.following(file, readers.read(file)))
@@ -126,7 +135,7 @@ def _settle_pages(found: list[Post | Page]) -> list[Post]:
         return [each for each in found if isinstance(each, Post)]
     from writealike.read.html.site import site_posts
 
-    posts = iter(site_posts(pages))
+    posts = (replace(post, is_page=True) for post in site_posts(pages))
     return [each if isinstance(each, Post) else next(posts) for each in found]
 
 

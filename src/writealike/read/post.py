@@ -1,53 +1,85 @@
 """What a reader finds in a file, before the archive as a whole decides what to keep."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
 
 from writealike.article import Block
+
+if TYPE_CHECKING:
+    from writealike.read.parts import Parts
 
 PRIVATE_DATA = "subscriber, message or account data"
 
 
 class Status(StrEnum):
-    """Whether a post is the author's published word. Each value completes "left out as ..."."""
+    """Whether a post, or a part of one, is the author's published word. Each value completes "left out as ..."."""
 
     PUBLISHED = "published"
     PAID = "paid-only"
     DRAFT = "draft"
     SCHEDULED = "scheduled"
+    EXPIRED = "expired"
+    UNRENDERED = "not on the built site"
+    UNMARKED = "not marked for publishing, as others are"
+    CONTENT_WARNING = "behind a content warning"
+    AUDIENCE_UNKNOWN = "perhaps for friends only, as the export does not say"
     PRIVATE = "private"
     PROTECTED = "password-protected"
     FOLLOWERS = "followers-only or members-only"
+    CHAT = "chat message"
     # No flag takes the rest.
     DIRECT = "direct message"
     REPLY = "comment or reply"
     REPOST = "repost"
+    EMBED = "embedded post or quotation"
     DELETED = "deleted"
+    SPAM = "spam"
+    SUPERSEDED = "replaced by a later edit"
+    NOTE_TO_SELF = "comment that is never shown"
+    TRANSLATION = "in another language than the rest"
     NOT_A_POST = "page, attachment or other non-post"
     BOOK_MATTER = "front or back matter"
     LISTING = "list of other posts"
 
 
+_RANKS = {status: rank for rank, status in enumerate(Status)}
+
+
 def strictest(statuses: Iterable[Status]) -> Status:
     """A paid draft is a draft. `Status` lists its members from the most open to the most closed."""
-    return max(set(statuses), key=list(Status).index)
+    return max(statuses, key=_RANKS.__getitem__, default=Status.PUBLISHED)
 
 
 @dataclass(slots=True, kw_only=True)
 class Body:
-    """The author's text, and the parts that were cut from around it: (reason, text)."""
+    """The author's text, and the parts that were cut from around it: (reason, text).
+
+    Where `parts` of it are not for everyone, `blocks` is without them.
+    """
 
     blocks: list[Block] = field(default_factory=list)
     cuts: list[tuple[str, str]] = field(default_factory=list)
+    parts: Parts | None = None
 
     def length(self) -> int:
         return sum(len(block.text) for block in self.blocks)
 
 
+class OptIn(NamedTuple):
+    """Where any post of a `group` is marked as published, those that are not have the status `otherwise`."""
+
+    group: str
+    is_marked: bool
+    otherwise: Status
+
+
 @dataclass(slots=True, kw_only=True)
 class Post:
-    """`date` is spelled as the file spells it. A `verbatim` post is never trimmed or taken for a copy."""
+    """Dates are spelled as the file spells them. A `verbatim` post is never trimmed or taken for a copy."""
 
     source: str
     body: Body = field(default_factory=Body)
@@ -56,9 +88,12 @@ class Post:
     date: str | None = None
     authors: tuple[str, ...] = ()
     status: Status = Status.PUBLISHED
+    not_before: str | None = None
+    expires: str | None = None
+    opt_in: OptIn | None = None
     verbatim: bool = False
-    is_from_list: bool | None = None
-    """For mail. Where some came from a mailing list, the rest is taken for personal."""
+    is_page: bool = False
+    """A web page cannot say that it is a draft, so its source is asked."""
 
 
 class UnreadableError(Exception):

@@ -1,6 +1,7 @@
 """The result of reading: the articles, and an account of all that was left out."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,7 +15,7 @@ _MOST_NAMED = 10
 class LeftOut:
     """An `unreadable` or unwanted `file`, a `post`, or all `part`s of one post that were cut for one reason.
 
-    `sample` is a post's title or the opening of a part, and `flag` the option that would take a post.
+    `sample` is a post's title or the opening of a part, and `flag` the option that would take it.
     """
 
     kind: Literal["unreadable", "file", "post", "part"]
@@ -45,17 +46,22 @@ class Reading:
             rest = counted(len(notes) - _MOST_NAMED, "more file")
             notes[_MOST_NAMED:] = [f"Skipped {rest}; `writealike read` lists them"]
         notes += [f"Left out {tally}" for tally in self.post_tallies()]
+        withheld = (each for each in self.left_out if each.kind == "part" and each.flag)
+        notes += [f"Left out part of {tally}" for tally in _tallies(withheld)]
         if len(self.authors) > 1:
             notes.append(f"Found {len(self.authors)} authors: {list_names(self.authors)}; choose one with --author")
         return notes + self.warnings
 
     def post_tallies(self) -> list[str]:
         """For each reason, a phrase such as "2 posts: draft (--include-private takes them)"."""
-        counts = Counter((each.reason, each.flag) for each in self.left_out if each.kind == "post")
-        return [
-            f"{counted(count, 'post')}: {reason}" + (f" ({flag} takes {'them' if count > 1 else 'it'})" if flag else "")
-            for (reason, flag), count in counts.items()
-        ]
+        return _tallies(each for each in self.left_out if each.kind == "post")
+
+
+def _tallies(left_out: Iterable[LeftOut]) -> list[str]:
+    return [
+        f"{counted(count, 'post')}: {reason}" + (f" ({flag} takes {'them' if count > 1 else 'it'})" if flag else "")
+        for (reason, flag), count in Counter((each.reason, each.flag) for each in left_out).items()
+    ]
 
 
 def list_names(counts: Counter[str]) -> str:

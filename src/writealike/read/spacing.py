@@ -1,5 +1,6 @@
-"""The one normalisation that all text gets."""
+"""The one normalisation that all text gets, and the little more that a title needs."""
 
+import html
 import re
 import unicodedata
 
@@ -9,6 +10,14 @@ _INVISIBLE = "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2
 # Most no-break spaces are an editor's litter, but these keep punctuation on its word's line.
 _FRENCH_SPACE = r"((?<=«)[\xa0\u202f](?=\S)|(?<=\S)[\xa0\u202f](?=[;:!?»]))"
 _PLAIN_ASCII = bytes(range(32, 127)) + b"\n"
+# Only marks that pair up, so that "Why <div> won", "2 * 3 * 4" and "__init__" stay as they are.
+_INLINE_MARKUP = re.compile(
+    r"""(?P<ticks>`{1,3})(?P<code>[^`]{1,500})(?P=ticks) | \\(?P<quote>["'])
+      | <(?P<tag>[a-z]{1,6})(?:\s[^<>]*)?>(?P<tagged>.{0,500}?)</(?P=tag)> | (?P<gap><br\ ?/?>)
+      | (?<![\w*])(?P<mark>\*{1,3}|_|~~?)(?P<marked>[^\s*_~](?:.{0,500}?[^\s*_~])??)(?P=mark)(?![\w*])
+      | \[(?P<link>[^\[\]]+)\]\([^()\s]*[/.#][^()\s]*\)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def tidy(text: str) -> str:
@@ -52,6 +61,24 @@ def _single_spaced(line: str) -> str:
 def one_line(text: str | None) -> str | None:
     """A title or a name, tidied, or None if nothing is left."""
     return tidy(text or "").replace("\n", " ") or None
+
+
+def plain_line(text: str | None) -> str | None:
+    """The same for a title whose format is not declared, and that may hold HTML or Markdown."""
+    return one_line(unescape(without_inline_markup(text or "")))
+
+
+def without_inline_markup(text: str) -> str:
+    def replace(found: re.Match[str]) -> str:
+        inner = found["tagged"] or found["marked"] or found["link"] or ""
+        return found["code"] or found["quote"] or (" " if found["gap"] else without_inline_markup(inner))
+
+    return _INLINE_MARKUP.sub(replace, text)
+
+
+def unescape(text: str) -> str:
+    """Only whole entities: `html.unescape` alone would also take the "&para" of "&parallel"."""
+    return re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), text)
 
 
 def bare_words(text: str | None) -> str:

@@ -15,6 +15,9 @@ _MARKUP = re.compile(
     | \{(?=[{%:<\#/]) | (?<=\{)[{%] # template tags, which site generators would run
     | ^[#+=:-] | ^\[(?=.\])         # headings, rules, bullets and check boxes
     | \#$                           # a heading's closing marks
+    # What Pandoc and Obsidian take for mathematics, comments, highlights, fields, block ids, citations and attributes.
+    | (?<=\S)\$(?!\w) | (?<=%)% | (?<==)=(?=\S) | (?<=:):(?=\ ) | (?<!\S)\^(?=\w)
+    | @(?=[^\[\]\n]{0,300}\]|[a-z]{2,3}-) | \{(?=\ ?[.=+>-]|\ ?[\w-]+=)
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -51,4 +54,6 @@ def _front_matter(article: Article) -> list[str]:
     fields = {"title": article.title, "subtitle": article.subtitle, "date": article.date}
     # A JSON string is also a YAML string.
     lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items() if value]
+    if any(value != _escape(value) for value in (article.title, article.subtitle) if value):
+        lines.append("plain_title: true")  # Otherwise what looks like markup in it would be taken off when it is read.
     return ["\n".join(["---", *lines, "---"])] if lines else []

@@ -1,15 +1,14 @@
 """A body whose format is not declared, as in a spreadsheet's cell or a feed's description."""
 
-import html
 import re
 
-from writealike.read.formats.plain_text import plain_blocks
+from writealike.read.formats.plain_text import TEXT_MARKERS, plain_blocks
 from writealike.read.post import Body
+from writealike.read.spacing import unescape
 
 _TAG = re.compile(r"</(?:p|div|a|h[1-6]|li|b|i|em|strong|span|blockquote|table)>|<(?:p|br ?/?|img [^<>]*)>", re.I)
 _PARAGRAPH_TAG = re.compile(r"<(?:p|div)[\s>]", re.IGNORECASE)
 _MARKDOWN = re.compile(r"^#{1,6} \S|^```|\]\((?:https?:|/)|\*\*\w[^*\n]*\*\*", re.MULTILINE)
-_ENTITY = re.compile(r"&#?\w+;")
 
 
 def looks_like_markdown(text: str) -> bool:
@@ -17,17 +16,13 @@ def looks_like_markdown(text: str) -> bool:
 
 
 def any_body(text: str) -> Body:
+    text = TEXT_MARKERS.sub("\n\n", text)
     if _PARAGRAPH_TAG.match(text.lstrip()) or (_TAG.search(text) and not looks_like_markdown(text)):
         from writealike.read.html.fragment import html_body
 
         return html_body(text if _PARAGRAPH_TAG.search(text) else re.sub(r"\n\s*\n", "<p>", text))
     if looks_like_markdown(text):
-        from writealike.read.formats.documents import markdown_body
+        from writealike.read.formats.dialects import markdown_body
 
         return markdown_body(text)
     return Body(blocks=plain_blocks(unescape(text)))
-
-
-def unescape(text: str) -> str:
-    """Only whole entities: `html.unescape` alone would also take the "&para" of "&parallel"."""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

@@ -10,7 +10,8 @@ from writealike.text.sentences import ends_sentence
 
 _APPARATUS = re.compile(
     r"(?:table of )?contents|(?:list of )?(?:illustrations|plates)|index|footnotes|(?:end)?notes|copyright"
-    r"|colophon|imprint|cover|title ?page|bibliography|about the author|also by.*|transcriber.s notes?",
+    r"|colophon|imprint|cover|title ?page|about the author|also by.*|transcriber.s notes?"
+    r"|(?:selected )?bibliography|works cited|references|further reading|glossary|acknowledge?ments|praise for .*",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"(?:(?i:chapter|part|book|essay|letter) \w+|[IVXLC]+|\d+)\.?")

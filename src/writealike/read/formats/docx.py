@@ -4,7 +4,7 @@ import html
 import re
 
 from writealike.read.files import File, decode
-from writealike.read.formats.xml import Element, local_name, parse_xml, text_of
+from writealike.read.formats.xml import Element, children, local_name, parse_xml, text_of
 from writealike.read.html.fragment import html_body
 from writealike.read.post import Post
 from writealike.read.spacing import one_line
@@ -24,19 +24,28 @@ _QUOTE_INDENT = 360  # In twentieths of a point: a quarter of an inch.
 
 
 def read_docx(document: File, source: str) -> Post:
-    """`document` is word/document.xml."""
-    styles = _style_names(document.beside("styles.xml"))
+    """`document` is word/document.xml. Tracked deletions are made, and only the author's own insertions."""
+    styles = _styles(document.beside("styles.xml"))
+    core = document.beside("../docProps/core.xml")
+    properties = children(parse_xml(decode(core.read()))) if core else {}
     root = parse_xml(decode(document.read()))
+    _remove_unshown(root, styles, text_of(properties.get("dc:creator")))
     paragraphs = [each for each in root.iter("{*}p") if next(each.iterancestors("{*}p"), None) is None]
     # Where most paragraphs are indented, an indent marks no quote.
     indents_quote = sum(map(_is_indented, paragraphs)) * 2 <= len(paragraphs)
 
     headlines: dict[str, str | None] = {}
     pieces: list[str] = []
+    carried = ""
     for paragraph in paragraphs:
         style_id = _setting(paragraph, "pPr/{*}pStyle", "val") or ""
-        style = styles.get(style_id, style_id).lower()
-        if not (inner := "".join(map(_run_html, paragraph.iter("{*}r")))):
+        style = (_setting(styles[style_id], "name", "val") or "" if style_id in styles else style_id).lower()
+        inner = carried + "".join(map(_run_html, paragraph.iter("{*}r")))
+        # A paragraph whose end was deleted runs on into the next.
+        carried = (
+            inner if paragraph.find("{*}pPr/{*}rPr/{*}del") is not None and paragraph is not paragraphs[-1] else ""
+        )
+        if carried or not inner:
             continue
         if style.replace(" ", "") == "heading1" and not pieces and "title" not in headlines:
             style = "title"
@@ -48,11 +57,9 @@ def read_docx(document: File, source: str) -> Post:
             tag = _tag(paragraph, style, indents_quote)
             pieces.append(f"<{tag}>{inner}</{tag}>")
 
-    core = document.beside("../docProps/core.xml")
-    title = text_of(parse_xml(decode(core.read())).find("{*}title")) if core else None
     return Post(
         source=source,
-        title=headlines.get("title") or title,
+        title=headlines.get("title") or text_of(properties.get("dc:title")),
         subtitle=headlines.get("subtitle"),
         date=headlines.get("date"),
         authors=tuple(filter(None, [headlines.get("author")])),
@@ -60,10 +67,36 @@ def read_docx(document: File, source: str) -> Post:
     )
 
 
-def _style_names(styles: File | None) -> dict[str, str]:
-    """A style's id is in the language of the writer's Word, but a built-in style's name is English."""
-    found = parse_xml(decode(styles.read())).iter("{*}style") if styles else ()
-    return {_attribute(style, "styleId") or "": _setting(style, "name", "val") or "" for style in found}
+def _styles(file: File | None) -> dict[str, Element]:
+    """By id, which is in the language of the writer's Word. A built-in style's name is English."""
+    found = parse_xml(decode(file.read())).iter("{*}style") if file else ()
+    return {_attribute(style, "styleId") or "": style for style in found}
+
+
+def _remove_unshown(root: Element, styles: dict[str, Element], author: str) -> None:
+    """Empties the runs that are hidden, in a text box, deleted, or only another person's suggestion."""
+    insertions = [each for each in root.iter("{*}ins") if len(each)]
+    authors = {author}
+    if insertions and all(next(text.iterancestors("{*}ins"), None) is not None for text in root.iter("{*}t")):
+        authors.add(_attribute(insertions[0], "author") or "")  # It was tracked from the first word.
+    gone = [each for each in insertions if _attribute(each, "author") not in authors]
+    for element in (*gone, *root.iter("{*}del", "{*}moveFrom", "{*}txbxContent")):
+        for run in list(element.iter("{*}r")):
+            run.clear()
+
+    def is_hidden(style_id: str | None, depth: int = 0) -> bool:
+        if style_id not in styles or depth > len(styles):
+            return False
+        own = _switch(styles[style_id], "vanish")
+        return is_hidden(_setting(styles[style_id], "basedOn", "val"), depth + 1) if own is None else own
+
+    hidden = set(filter(is_hidden, styles))
+    for paragraph in list(root.iter("{*}p")):
+        in_hidden = _setting(paragraph, "pPr/{*}pStyle", "val") in hidden
+        for run in list(paragraph.iter("{*}r")):
+            own = _switch(run, "vanish")
+            if own or (own is None and hidden and (in_hidden or _setting(run, "rPr/{*}rStyle", "val") in hidden)):
+                run.clear()
 
 
 def _tag(paragraph: Element, style: str, indents_quote: bool) -> str:
@@ -75,22 +108,18 @@ def _tag(paragraph: Element, style: str, indents_quote: bool) -> str:
 
 def _is_indented(paragraph: Element) -> bool:
     indent = _setting(paragraph, "pPr/{*}ind", "left") or _setting(paragraph, "pPr/{*}ind", "start") or ""
-    return indent.isdecimal() and int(indent) >= _QUOTE_INDENT and not _setting(paragraph, "pPr/{*}ind", "hanging")
+    return indent.isdecimal() and float(indent) >= _QUOTE_INDENT and not _setting(paragraph, "pPr/{*}ind", "hanging")
 
 
 def _run_html(run: Element) -> str:
-    """Text that is hidden, in a text box, or taken out by a tracked change is not part of the piece."""
-    is_elsewhere = next(run.iterancestors("{*}del", "{*}moveFrom", "{*}txbxContent"), None) is not None
-    if is_elsewhere or _is_on(run, "vanish"):
-        return ""
     names = ((local_name(child), child.text or "") for child in run)
     text = "".join(html.escape(text) if name == "t" else _CHARACTERS.get(name, "") for name, text in names)
-    return f"<b>{text}</b>" if text and _is_on(run, "b") else text
+    return f"<b>{text}</b>" if text and _switch(run, "b") else text
 
 
-def _is_on(run: Element, switch: str) -> bool:
-    element = run.find(f"{{*}}rPr/{{*}}{switch}")
-    return element is not None and _attribute(element, "val") not in ("0", "false", "off")
+def _switch(styled: Element, name: str) -> bool | None:
+    element = styled.find(f"{{*}}rPr/{{*}}{name}")
+    return None if element is None else _attribute(element, "val") not in ("0", "false", "off")
 
 
 def _setting(element: Element, path: str, name: str) -> str | None:

@@ -18,7 +18,11 @@ from writealike.read.post import Post, Status, UnreadableError
 
 # XHTML may close any element in its opening tag. An HTML parser would take <title/> to be open to the end.
 _SELF_CLOSED = re.compile(r"<(?!br\b)(\w++)([^<>]*)/>")
-_APPARATUS = re.compile(r"titlepage|copyright-page|colophon|imprint|dedication|\b(?:cover|index|toc)\b")
+# As `epub:type` and `role` name them. A foreword is by someone else.
+_APPARATUS = re.compile(
+    r"titlepage|copyright-page|seriespage|colophon|imprint|dedication|bibliography|glossary|acknowledgments|foreword"
+    r"|contributors|credits|errata|\b(?:cover|index|toc|loi|lot)\b"
+)
 
 
 def read_epub(container: File, source: str) -> list[Post]:
@@ -77,7 +81,8 @@ def _layout(file: File) -> Layout:
     body = parse(_SELF_CLOSED.sub(r"<\1\2></\1>", markup)).body
     layout = lay_out(body)
     for region in layout.regions:
-        if _APPARATUS.search(region.attributes.get("epub:type") or ""):
+        attributes = body.attributes if body and region.parent is None else region.attributes
+        if _APPARATUS.search(f"{attributes.get('epub:type')} {attributes.get('role')}"):
             region.clutter = "front or back matter"
     return layout
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from writealike.read.fields import Fields
-from writealike.read.formats.bodies import any_body, unescape
+from writealike.read.files import File, decode
+from writealike.read.formats.bodies import any_body
+from writealike.read.formats.table import table_records
 from writealike.read.formats.xml import Element, children, markup_of, text_of
 from writealike.read.html.fragment import html_body, html_line
-from writealike.read.post import Body, Post, Status
-from writealike.read.spacing import one_line
+from writealike.read.post import Body, Post, Status, strictest
+from writealike.read.spacing import one_line, unescape
 
 # What blog engines add below a post or an excerpt.
 _TRAILER = re.compile(
@@ -18,21 +20,34 @@ _TRAILER = re.compile(
 _DATES = ("pubDate", "published", "dc:date", "issued", "updated", "atom:updated", "modified")
 
 
-def read_feed(root: Element, source: str) -> Iterator[Post]:
-    feed_authors = _authors(root)
+def read_feed(root: Element, file: File) -> Iterator[Post]:
+    feed_authors, audience = _authors(root), _audience(root, file)
     for entry in root.iter("{*}item", "{*}entry"):
         parts = children(entry)
         names = ("content:encoded", "content", "description", "summary")
         texts = [parts[name] for name in names if text_of(parts.get(name))]
         yield Post(
-            source=source,
+            source=file.source,
             title=_line(parts.get("title")),
             subtitle=_line(texts[1]) if len(texts) > 1 else None,
             date=next(filter(None, (text_of(parts.get(name)) for name in _DATES)), None),
             authors=_authors(entry) or feed_authors,
-            status=_status(entry, parts),
+            status=strictest([audience, _status(entry, parts)]),
             body=_body(texts[0]) if texts else Body(),
         )
+
+
+def _audience(root: Element, file: File) -> Status:
+    """A whole Blogger blog may be for invited readers, as its settings say: beside the feed, or in older ones in it."""
+    modes = [
+        text_of(entry.find("{*}content"))
+        for entry in root.iter("{*}entry")
+        if text_of(entry.find("{*}id")).endswith("BLOG_READ_ACCESS_MODE")
+    ]
+    if "blogger" in root.nsmap and (settings := file.beside("settings.csv")):
+        rows = table_records(decode(settings.read()), lambda names: "blogreadaccessmode" in names)
+        modes += (row.get("blog_read_access_mode", "") for row in rows)
+    return Status.PRIVATE if set(modes) - {"", "PUBLIC"} else Status.PUBLISHED
 
 
 def _body(content: Element) -> Body:
@@ -66,5 +81,7 @@ def _status(entry: Element, parts: dict[str, Element]) -> Status:
         return Status.REPLY
     if kind != "post":
         return Status.NOT_A_POST
+    if text_of(parts.get("blogger:trashed")):
+        return Status.DELETED
     draft = text_of(entry.find("{*}control/{*}draft"))
     return Fields({"draft": draft, "status": text_of(parts.get("blogger:status"))}).status()

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 
 from writealike.read.fields import TEXT, Fields, named_status
 from writealike.read.files import File, decode
-from writealike.read.formats.bodies import unescape
 from writealike.read.formats.table import table_records
 from writealike.read.html.fragment import html_body, whole_body
 from writealike.read.html.walk import lay_out, parse
 from writealike.read.post import Post, Status, UnreadableError, strictest
-from writealike.read.spacing import bare_words, one_line
+from writealike.read.spacing import bare_words, one_line, unescape
 
 Index = dict[str, Fields]
 

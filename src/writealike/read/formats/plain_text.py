@@ -10,6 +10,8 @@ from writealike.read.post import Body, Post
 from writealike.read.spacing import tidy, tidy_paragraphs, without_controls
 from writealike.text.sentences import ends_sentence
 
+# Text that was prepared for tuning GPT-2 has these between its posts.
+TEXT_MARKERS = re.compile(r"<\|(?:start|end|begin)_?of_?text\|>")
 _BULLET = re.compile(r"(?:[-*+•◦▪]|\d{1,2}[.)]) +(?=\S)")
 _SPEAKER = re.compile(r"(?:[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,3}:|[A-Z][A-Z '’-]{1,30}\.) *\n(?! *[-*•>\d])")
 _BLANK_LINES = re.compile(r"\n[^\S\n]*\n")
@@ -23,7 +25,8 @@ _SAMPLE_LENGTH, _SAMPLE_CHUNKS = 20_000, 200
 def text_posts(text: str, source: str, options: ReadOptions) -> list[Post]:
     if options.pretokenized:
         return [_read_pretokenized(text, source)]
-    return _read_lines(text, source) if options.lines else [_read_whole(text, source)]
+    texts = [each for each in TEXT_MARKERS.split(text) if not each.isspace() and each] or [""]
+    return _read_lines("\n".join(texts), source) if options.lines else [_read_whole(each, source) for each in texts]
 
 
 def _read_whole(text: str, source: str) -> Post:

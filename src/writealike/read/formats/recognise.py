@@ -5,6 +5,7 @@ import re
 from writealike.read.fields import TEXT, plain_name
 from writealike.read.files import File
 from writealike.read.formats.bodies import looks_like_markdown
+from writealike.read.front_matter import split_front_matter
 from writealike.read.options import ReadOptions
 from writealike.read.post import NotWritingError, UnreadableError
 
@@ -16,7 +17,8 @@ def _by_suffix(groups: dict[str, str]) -> dict[str, str]:
 FORMATS = _by_suffix(
     {
         "html": "html htm xhtml shtml",
-        "markdown": "md markdown mdx mdown mkd mkdn qmd rmd",
+        "markdown": "md markdown mdx mdown mkd mkdn qmd rmd rmarkdown mdoc",
+        "rst": "rst rest",
         "text": "txt text",
         "table": "csv tsv",
         "json": "json jsonl ndjson",
@@ -36,7 +38,7 @@ UNSUPPORTED = _by_suffix(
         "of packed files only zip is read; unpack it and give the folder": "gz tgz bz2 xz zst tar 7z rar",
         "this saved-page format is not read; save the page as HTML or MHTML": "webarchive",
         "Outlook's formats are not read; export the messages as .eml or mbox": "msg pst ost",
-        "this markup is not read; convert it to Markdown, as with pandoc": "rst org adoc asciidoc tex ipynb",
+        "this markup is not read; convert it to Markdown, as with pandoc": "org adoc asciidoc tex ipynb",
         "slides are not read; save their text as a text file": "ppt pptx odp",
         "it is a voice, not an archive; give the author's posts": "voice",
     }
@@ -57,9 +59,23 @@ def is_opened(suffix: str) -> bool:
     return suffix not in UNSUPPORTED and not is_media(suffix)
 
 
-# The file that stands for a whole document, whether that is zipped or unpacked.
-MAIN_PARTS = {"epub": "META-INF/container.xml", "docx": "word/document.xml"}
+# The file that stands for a whole document, whether that is zipped or unpacked. Word Online numbers its own.
+MAIN_PART = re.compile(
+    r"(?<![^/])(?:(?P<epub>META-INF/container\.xml)|(?P<docx>word/document\d*\.xml))$", re.IGNORECASE
+)
 
+# A chat's date and time in any locale: "[04.05.24, 08:10:02]", "5/4/24, 8:10 p. m. -", "2024. 5. 4. 오전 8:10 -".
+_DAY = (
+    r"(?:\d{1,4}\u200f?[-/.年년] ?\d\d?\u200f?[-/.月월] ?\d{1,4}|\d\d?\.?[ -][^\W\d]{3,9}\.?[ -]\d{2,4}"
+    r"|[^\W\d]{3,9} \d\d?, \d{4})"
+)
+_TIME, _WORDS = r"\d\d?(?:[:.]| h )\d\d(?:(?:[:.]| min )\d\d)?", r"[^\d\n:\[\]]{0,16}?"
+CHAT_STAMP = re.compile(
+    rf"^[\ufeff\u200e\u200f ]*+(?P<bracket>\[[\u200e\u200f]?)?(?:{_DAY}{_WORDS}{_TIME}|{_TIME}{_WORDS}{_DAY})"
+    rf"{_WORDS}(?(bracket)\]|(?:\s[-–]|:)(?= ))",
+    re.MULTILINE,
+)
+_SENDER = re.compile(r" ?[^:\n]{1,60}:(?: |$)", re.MULTILINE)
 _OPENING_BYTES = 4096
 _PROLOG = r"\s*(?:<[?!](?!doctype html)(?:--.*?-->|[^\[>]*+(?:\[[^\]]*\]\s*)?>)\s*)*+"
 _HEADER = r"[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*+"
@@ -76,7 +92,6 @@ _OPENINGS = {
     }.items()
 }
 _FRONT_MATTER = re.compile(r"\s*(?:---|\+\+\+)[ \t]*[\r\n]\s*[\w-]+ ?[:=]")
-_BARE_STATUS = re.compile(r"(?i)title:.*\n(?:[\w-]+:.*\n)*(?:status|draft|published):")
 _FRAGMENT = re.compile(r"\s*<(?:p|h[1-6]|div|article|section)[\s>]", re.IGNORECASE)
 _PRIVATE_KEY = re.compile(r"^-----BEGIN [A-Z ]*PRIVATE KEY", re.MULTILINE)
 
@@ -87,16 +102,33 @@ def format_of(file: File, options: ReadOptions) -> str:
         raise UnreadableError(UNSUPPORTED[file.suffix])
     if is_media(file.suffix):
         raise NotWritingError("image, media or style sheet")
-    for name, part in MAIN_PARTS.items():
-        if f"/{file.source}".endswith(f"/{part}"):
-            return name
+    if part := MAIN_PART.search(file.source):
+        return "epub" if part["epub"] else "docx"
+    if re.fullmatch(r"your_posts.*\.html", file.name):
+        raise UnreadableError("Meta's exports are read only as JSON; download yours again and choose that format")
     # In a folder, a file with an unknown extension is more likely a program or a setting than prose.
     named = FORMATS.get(file.suffix, "text" if file.is_named or not file.suffix else None)
     if named in ("text", "markdown") and (options.lines or options.pretokenized):
         return "text"
-    if named in ("mail", "mbox", "markdown", "table"):
+    if named in ("mail", "mbox", "markdown", "rst", "table"):
         return named
     return _by_opening(file, named, options)
+
+
+def document_of(main_part: File) -> str:
+    return MAIN_PART.sub("", main_part.source).rstrip("/") or "."
+
+
+def is_chat_log(text: str) -> bool:
+    """Whether a text opens with messages, or is mostly that. An essay may quote a few."""
+    opening = text[: 4 * _OPENING_BYTES].replace("\r\n", "\n").replace("\r", "\n")
+    stamps = list(CHAT_STAMP.finditer(opening))
+    if not stamps or re.search(r"^Guild: .*\nChannel: ", opening[: stamps[0].start()], re.MULTILINE):
+        return bool(stamps)
+    messages = sum(bool(_SENDER.match(opening, stamp.end())) for stamp in stamps)
+    above = opening[: stamps[0].start()].strip()
+    opens = len(above) < 200 and messages * 2 >= len(stamps) - 4 and messages > bool(above)
+    return opens or messages * 2 > len(re.findall(r"(?m)^.", opening))
 
 
 def _by_opening(file: File, named: str | None, options: ReadOptions) -> str:
@@ -108,12 +140,12 @@ def _by_opening(file: File, named: str | None, options: ReadOptions) -> str:
         return found
     if named is None:
         raise NotWritingError("not a format for writing")
-    if _FRONT_MATTER.match(opening):
+    if _FRONT_MATTER.match(opening) or (named == "html" and split_front_matter(opening)[0].values):
         return "front matter and html" if named == "html" else "markdown"
     if named != "text":
         return named
-    if _BARE_STATUS.match(opening):
-        return "markdown"
+    if split_front_matter(opening)[0].values:
+        return "rst" if opening.startswith(".. ") else "markdown"
     if _PRIVATE_KEY.search(opening):
         raise NotWritingError("credentials")
     if _FRAGMENT.match(opening):

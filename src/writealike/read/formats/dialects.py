@@ -1,0 +1,195 @@
+"""Markdown as site generators and note-taking tools extend it, to HTML without their markup."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from writealike.read.fields import Fields
+from writealike.read.html.fragment import html_body
+from writealike.read.parts import Span, Tag, public_body, restricted_spans, status_of_tag
+from writealike.read.post import Body, Status
+
+Dialect = Literal["markdown", "pandoc", "mdx", "html"]
+
+# Code comes first in each pattern, so that what looks like a tag inside it is left alone. No match may cross its own
+# opening mark, which keeps the time linear when marks are never closed.
+_LITERAL = r"""
+    (?<![^\n \t>]) (?P<fence>```+|~~~+) [^`\n]*+\n (?s:.*?) (?:(?P=fence)|\Z)
+    | ``[^\n]{1,400}?`` | `[^`\n]*`"""
+_CODE = r"""
+    (?P<opening> \{(?:%|\{[<%])[- ]* (?P<tag>highlight|codeblock|capture|mermaid|katex|math)\b )
+    (?s:(?!(?P=opening)).)*? (?:end|/\ ?)(?P=tag) [->%\ ]* [%}]\}"""
+_MARKUP = re.compile(
+    rf"""
+    (?=[`~\\{{$^<:\[%=!@(\#])
+    (?: `\{{(?:r|python|julia|ojs)\}}\ [^`\n]*` | `\$?=\ ?(?:this\.|dv\.|date\(|\[\[)[^`\n]*`      # code whose result is put in its place
+      | (?P<literal> {_LITERAL} )
+      | (?P<code> {_CODE} | ^\$\$ [^$]+ \$\$
+          | ^\\begin\{{ (?s:(?!\n\n|\\begin\{{).)*? ^\\end\{{.* )"""
+    r"""
+      | \\{1,2}\( (?=[^\n]{0,200}?[\\^_=].{0,200}?\\\)|\w\\\)) [^\n]{1,400}? \\{1,2}\)     # TeX
+      | ^\\{1,2}\[ \s (?s:(?!\\\[).){1,2000}? \\{1,2}\] | (?P<escaped> \\. ) | \$\$ [^$]+ \$\$
+      | (?<![\w$])\$ (?: (?P<symbol>\w{1,3}) | [^\s$] [^$\n]{0,400} (?<![\s\\]) ) \$(?![\w$({])
+      | \{(?:%|\{[<%])[- ]* (?P<quote> (?:end|/\ ?)? (?:block|pull)?quote ) \b [^{}]* \}\}?
+      | \{% (?:[^%{]|\{(?!%))*+ %\} | <% (?:[^%<]|<(?!%)|%(?!>))*+ %>    # Liquid, Jinja and Templater tags
+      | \{\{ (?:[^{}]|\{(?!\{)|\}(?!\}))*+ \}\}        # their variables, and Hugo's shortcodes
+      | \{[:\#] [^{}\n]* \} | \{\#\s [^{}]* \#\} | \{/\* [^{}]* \*/\}    # attributes, and comments
+      | \{(?:>>[^{}]*<<|--[^{}]*--|\+\+[^{}]*\+\+)\}   # an editor's notes and suggestions in CriticMarkup
+      | (?: \[ (?P<span> [^\[\]]*+ ) \] | (?<=[)`\]\s]) | ^ )            # Pandoc's spans and attributes
+        \{ (?: \ ?(?:\.[a-z][\w-]*|\#[\w:-]+|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}]+)|-|=\w+) )++ \ ?\}
+      | \[ (?:[^\[\]@\n]{0,40}[\s(])? -?@[\w{] [^\[\]]{0,300} \] (?![(\[:])            # citations
+      | (?<![\w/])@(?:fig|tbl|sec|eq|lst|thm|lem|cor|prp|def|exm|exr|nte|tip|wrn)-[\w-]*\w
+      | \^\[ [^\[\]\s]*+ \s (?:[^\[\]]|\[[^\[\]]*\])*+ \]                # inline footnotes
+      | \[\^ [^\[\]\s]+ \](?!:)                        # footnote marks, even if their note is missing
+      | !\[\[ [^\[\]\n]* \]\] | \(\([\da-f-]{36}\)\)   # other notes and blocks, shown in place
+      | \[\[ (?:[^\[\]|\#\n]*/)? (?: (?P<note>[^\[\]|\#\n]+) \#[^\[\]|\n]* | \#\^?(?P<section>[^\[\]|\n]+) ) \]\]
+      | (?<!\S)\^[a-zA-Z\d-]{3,}[ \t]*$ | [\[(][\w -]{1,40}::\ [^\[\]()\n]*[\])]       # block ids and fields
+      | ^(?:\#[^\W\d][\w/-]*+[ \t]*+)++$ | ^\#\+[A-Z_]+.*                # a line of tags, and Logseq's blocks
+      | (?<![\w:]):{1,2}[a-z]+\[ (?P<wrapped> (?:[^\[\]\n]|\[[^\[\]\n]*\])*+ ) \] (?:\{[^{}\n]*\})?   # directives
+      | (?<![\w=])== (?P<marked> [^\s=] [^=\n]{0,300} ) (?<=\S)==(?![\w=])   # highlights
+      | \[![a-z]+\][+-]? | ^!!!\ \w.* | ^\[TOC\]$ | \[\[_?toc_?\]\]      # the heads of callouts, and contents
+      | ^:{3,} .*                                      # the fences of a callout
+      | <[A-Z][a-z][\w.]*+ (?:\s(?:[^<>{]|\{[^{}]*\}|\{\{[^{}]*\}\})*)? />   # components
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_TAGS = re.compile(
+    rf"""
+    (?=[`~\\{{<:%\[\n])
+    (?: {_LITERAL} | {_CODE} | \\. | <(?P<raw>pre|code)\b (?s:(?!<(?P=raw)\b).)*? </(?P=raw)>"""
+    r"""
+      | \n\n (?P<indented> (?:(?:\ {4}|\t) (?![ \t]*(?:[-*+]|\d+\.)\ ) .*\n)++ ) | (?P<comment> %% )
+      | ^:{3,} (?P<div> .* ) | \[ [^\[\]]*+ \] (?P<span> \{ [^{}\n]* \} )
+      | \{ (?P<kind> %|\{[<%]|:[:/] ) [- ]* (?P<closes> end|/\ ? )? (?P<name> [\w-]* ) (?P<arguments> [^{}]* ) \}\}?
+      | < (?P<slash> /? ) (?P<component> [A-Z][a-z]\w* ) [^<>]* (?<!/) >
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_HAS_TAGS = re.compile(r"%%|\{(?:%|\{[<%]|::)|:::|\]\{|</[A-Z]")
+# Quarto shows or hides by format or profile. A site is HTML, and has no profile.
+_HIDDEN_CLASS = re.compile(
+    r"""\.content-hidden(?!.*(?:when-format=["']?(?!["']?html)|unless-format=["']?html))"""
+    r"""|\.content-visible.*(?:when-format=(?!["']?html)|unless-format=["']?html|when-(?:profile|meta))"""
+)
+# Elsewhere, `r x` is code and @ann a person.
+_PANDOC = re.compile(rf"(?P<cut> `r\ [^`\n]*` | (?<![\w/\[\\])-?@[a-zA-Z_][\w:-]*\w ) | {_LITERAL}", re.VERBOSE)
+_FIELD_LINE = re.compile(r"^[ \t]*(?:- )?[\w-][\w -]{0,40}:: .*\n?", re.MULTILINE)
+# Markdown between a component's tags is only rendered once they are gone.
+_COMPONENT = re.compile(r"^[ \t]*</?[A-Z][a-z][\w.]*(?:\s[^<>]*)?>[ \t]*$", re.MULTILINE)
+_MDX_SCRIPT = re.compile(r"(?:\A\n?|\n\n)(?:import|export) (?![a-z]+ (?!from\b)[a-z]+ [a-z]).*(?:\n(?!```).+)*")
+_GAP = "\0"
+_GAPS = re.compile(r"(?: \(\0+\)|(?<![ \t])[ \t]*+\0[\0 ]*+(?=[.,;:!?)](?:\s|$)))|\0")
+
+
+def dialect_of(source: str, fields: Fields) -> Dialect:
+    suffix = source.rpartition(".")[2].lower()
+    if suffix in ("qmd", "rmd", "rmarkdown") or fields.find("bibliography"):
+        return "pandoc"
+    return "mdx" if suffix == "mdx" else "markdown"
+
+
+def markdown_body(text: str) -> Body:
+    return public_body(text, restricted_parts(text), lambda text: html_body(to_html(text)))
+
+
+def to_html(text: str, dialect: Dialect = "markdown") -> str:
+    from pyromark import Options, html
+
+    if dialect == "mdx":
+        text = _MDX_SCRIPT.sub("", text)
+    if ":: " in text:
+        text = _FIELD_LINE.sub("", text)
+    text = _without_markup(text, dialect)
+    if dialect == "html":
+        return text
+    options = (
+        Options.ENABLE_TABLES
+        | Options.ENABLE_FOOTNOTES
+        | Options.ENABLE_STRIKETHROUGH
+        | Options.ENABLE_TASKLISTS
+        | Options.ENABLE_GFM
+        | Options.ENABLE_WIKILINKS
+    )
+    if "\n: " in text:  # The option would also take a line's opening ":)" for a definition.
+        options |= Options.ENABLE_DEFINITION_LIST
+    # The parser's own option for mathematics would take "$5-$10" for it.
+    return html(_COMPONENT.sub("", text), options=options)
+
+
+def _without_markup(text: str, dialect: Dialect) -> str:
+    has_quote_pairs = "{" in text and re.search(r"(?:end|/ ?)(?:block|pull)?quote[->% ]*[%}]\}", text)
+
+    def replace(found: re.Match[str]) -> str:
+        if found["code"]:
+            return f"<pre>{html.escape(' '.join(found['code'].split()))}</pre>"
+        if found["quote"] and has_quote_pairs:
+            return "\n\n</blockquote>\n\n" if found["quote"][0] in "e/" else "\n\n<blockquote>\n\n"
+        kept = found.group("literal", "escaped", "symbol", "span", "note", "section", "wrapped", "marked")
+        return next(filter(None, kept), _GAP)
+
+    text = _MARKUP.sub(replace, text.replace(_GAP, ""))
+    if dialect == "pandoc":
+        text = _PANDOC.sub(lambda found: _GAP if found["cut"] else found[0], text)
+    # What stood before a stop takes its space with it.
+    return _GAPS.sub("", text) if _GAP in text else text
+
+
+def restricted_parts(text: str) -> list[Span]:
+    """What comments, shortcodes, components and Pandoc's divs keep from the public."""
+    if not _HAS_TAGS.search(text):
+        return []
+    spans: list[Span] = []
+    return restricted_spans(_tags(text, spans)) + spans
+
+
+def _tags(text: str, spans: list[Span]) -> Iterator[Tag]:
+    """What needs no pairing is added to `spans`."""
+    position = 0
+    while found := _TAGS.search(text, position):
+        position = found.end()
+        if found["comment"]:
+            # Obsidian hides all up to the next mark, code included, and the rest of the note if there is none.
+            end = text.find("%%", position)
+            if end >= 0 or not text[found.start() - 1 : found.start()].isdigit():
+                position = end + 2 if end >= 0 else len(text)
+                spans.append(Span(found.start(), position, Status.NOTE_TO_SELF))
+        elif found["indented"]:
+            # This is code or part of a list, so a mark pairs only within it.
+            marks = re.compile(r"%%(?s:.*?)%%").finditer(text, found.start(), position)
+            spans += (Span(*each.span(), Status.NOTE_TO_SELF) for each in marks)
+            if "%%" not in found["indented"]:
+                position = found.start() + 2
+        elif found["span"]:
+            if (status := _status_of_classes(found["span"])) is not Status.PUBLISHED:
+                spans.append(Span(*found.span(), status))
+        elif found["div"] is not None:
+            classes = found["div"].strip(": \t")
+            yield Tag(found, ":::", _status_of_classes(classes) if classes else None, binding=True)
+        elif name := found["component"]:
+            yield Tag(found, name, None if found["slash"] else _status_of_element(name))
+        elif found["kind"]:
+            yield _template_tag(found)
+
+
+def _status_of_classes(attributes: str) -> Status:
+    if _HIDDEN_CLASS.search(attributes):
+        return Status.PRIVATE
+    names = re.findall(r"(?:^|(?<=[{\s])\.)([\w-]+)", attributes)
+    return max(map(status_of_tag, names), key=lambda status: status is not Status.PUBLISHED, default=Status.PUBLISHED)
+
+
+def _status_of_element(name: str) -> Status:
+    return Status.EMBED if name.lower() in ("quote", "blockquote", "pullquote") else status_of_tag(name)
+
+
+def _template_tag(found: re.Match[str]) -> Tag:
+    """Liquid's and Jinja's {% a %}…{% enda %}, Zola's {% a() %}…{% end %}, Hugo's {{< a >}}…{{< /a >}}."""
+    name, arguments = found["name"], found["arguments"]
+    if found["closes"] or found["kind"] == ":/":
+        return Tag(found, name or ("comment" if found["kind"] == ":/" else "()"), None)
+    if arguments.startswith("("):
+        return Tag(found, "()", _status_of_element(name))
+    if name == "if":
+        return Tag(found, name, Status.PRIVATE if re.match(r" (?:false|0) ", arguments) else Status.PUBLISHED)
+    return Tag(found, name, status_of_tag(name), binding=name == "comment" and found["kind"] == "%")

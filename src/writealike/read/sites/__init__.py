@@ -1,0 +1,1 @@
+"""A site's folder, read as its generator would publish it."""
