@@ -107,6 +107,41 @@ def test_one_page_alone(page, layout):
     assert outline(article) == [FIRST, "## Boots", SECOND]
 
 
+FURNITURE = {
+    "pointer": "<p><b>Related:</b> <a href=/a>Ten beans that changed the world</a>",
+    "pointers under a label": "<p>Read more:<ul><li><a href=/a>Ten beans</a><li><a href=/b>Nine leeks</a></ul>",
+    "pointer in brackets": "<p>[<a href=/a>Ten beans that changed the world</a>]",
+    "caption": "<div class=x1><img src=a.jpg><p>The hedge, as it was in February.</div>",
+    "gallery": f"<div class=photo-gallery><p>{REMARK}</div>",
+    "widget": "<div class=x2><div>Text size</div><div>1 of 9</div></div>",
+    "sign-up": "<div class=x3><p>Get our beans every morning.<form><input type=email></form></div>",
+    "teaser": f"<article><h3><a href=/a>Ten beans</a></h3>{'<p>Beans.' * 9}</article>",
+}
+
+
+@pytest.mark.parametrize("name", FURNITURE)
+def test_what_a_site_puts_amid_and_after_a_post_is_cut(page, name):
+    text = f"<p>{FIRST * 3}</p>{FURNITURE[name]}<p>{SECOND * 3}<p>Follow Ann Lee on Twitter."
+    assert outline(page(f"<h1>Floods</h1><div class=entry-content>{text}</div>")) == [FIRST * 3, SECOND * 3]
+
+
+def test_the_authors_own_boxes_and_sources_stay(page):
+    steps = "".join(f"<div class=step><img src=a.jpg>{week(n)}</div>" for n in range(6))
+    own = (
+        f"{steps}<div class=loud>mind the nettles</div><p>{FIRST}<p>See also: <a href=//b.example>Ann on wet beans</a>"
+    )
+    assert outline(page(f"<h1>Floods</h1><div class=entry-content>{own}</div>")) == [
+        *(week(n)[3:] for n in range(6)),
+        *("mind the nettles", FIRST, "See also: Ann on wet beans"),
+    ]
+
+
+@pytest.mark.parametrize("wrapper", ["app-page class=modal", "span class=read-more", "div class='menu modal-enabled'"])
+def test_a_misnamed_wrapper_of_any_kind_does_not_hide_the_post(page, wrapper):
+    markup = f"<title>Floods</title><{wrapper}><div><h1>Floods</h1>{POST}</div></{wrapper.split()[0]}><p>Plot Nine"
+    assert outline(page(markup)) == [FIRST, "## Boots", SECOND]
+
+
 def test_what_was_cut_is_recorded(read_file):
     reading = read_file("page.html", LAYOUTS["semantic"])
     assert {each.reason for each in reading.left_out} == {"header", "footer", "comments"}

@@ -66,14 +66,15 @@ _NAMES = {
     HIDDEN: """sr-only screen-reader visually-?hidden offscreen preheader headerlink hash-link page-?num
         editsection""",
     FOOTNOTE: "footnotes? endnotes? noteref fnref fnanchor sidenote marginnote margin-toggle footnote-?ref",
-    CAPTION: "captions? captioned figcaption fig(?:center|left|right) credits?",
+    CAPTION: """captions? captioned figcaption fig(?:center|left|right) credits? gallery slideshow carousel
+        (?:video|audio|media)-?player""",
     SUBTITLE: "sub-?title subheadline standfirst dek",
     CONTROL: "buttons? btn modal popup cookies? consent login signin toolbar",
     NAVIGATION: """nav navbar navigation menu breadcrumbs? pagination pager paging toc table-?of-?contents
         skip tags tagcloud labels categories cat-links (?:read|more)-(?:more|next|link)""",
-    PROMOTION: """share sharing sharedaddy social related relatedposts recommended recommendations popular
+    PROMOTION: """share sharing sharedaddy social related[a-z]* recommended recommendations popular
         trending subscribe subscription signup sign-up paywall promo cta ads? advert advertisement advertising
-        sponsor sponsored donate upsell ufi""",
+        sponsor sponsored donate upsell ufi outbrain taboola nocontent more-(?:from|stories)""",
     FOOTER: "footer foot copyright colophon disclaimer unsubscribe",
     BYLINE: """byline dateline authors? bio meta metadata postmeta postmetadata date timestamp posted
         post-info reading-time read-time""",
@@ -83,10 +84,13 @@ _NAMES = {
 _NAME_PATTERNS = {
     reason: re.compile(rf"(?<![a-z])(?:{'|'.join(names.split())})(?![a-z])") for reason, names in _NAMES.items()
 }
+_ANY_NAME = re.compile(rf"(?<![a-z])(?:{'|'.join(' '.join(_NAMES.values()).split())})(?![a-z])")
+_WORD_GAP = re.compile("(?<=[a-z])(?=[A-Z])|[-_]+")
+_MODIFIER = re.compile(r"(?<=\w)--(?!mixtape).+")
 # These classes describe a state or a topic, as "has-sidebar" and "tag-cookies" do, and not the element.
 _DESCRIPTIVE = re.compile(
     r"(?:has|no|not|is|with|without|show|hide|tag|category|topic|format|type|status|language)-(?!cloud|list|links)"
-    r"|.*(?:[:\[]|-(?:with|has|no|and)-)"
+    r"|.*(?:[:\[]|-(?:with|has|no|and)-|-(?:enabled|disabled)$)"
 )
 _BODY_NAME = re.compile(
     r"(?<![a-z])(?:(?:entry|post|article|story|blog|e)-?(?:body|content|text)|markdown-body)(?![a-z-])"
@@ -109,7 +113,7 @@ def clutter_of(tag: str, attributes: Attributes) -> str | None:
         return _TAGS.get(tag)
     get = attributes.get
     # What is hidden "until-found" is only folded away.
-    if get("hidden", "until-found") != "until-found" or _HIDING_STYLE.search(get("style") or ""):
+    if get("hidden", "until-found") != "until-found" or ((style := get("style")) and _HIDING_STYLE.search(style)):
         return HIDDEN
     return _clutter_by_names(tag, get("role"), get("id"), get("class"), get("itemprop"), get("epub:type"))
 
@@ -120,9 +124,8 @@ def is_marked_body(attributes: Attributes) -> bool:
     return bool(_BODY_NAME.search(_spell_out(names)))
 
 
-@lru_cache(maxsize=4096)
 def is_for_members(classes: str) -> bool:
-    return bool(_MEMBERS_CLASS.search(_spell_out(classes)))
+    return "nly" in classes and bool(_MEMBERS_CLASS.search(_spell_out(classes)))
 
 
 @lru_cache(maxsize=4096)
@@ -134,10 +137,8 @@ def _clutter_by_names(
     # Elsewhere an id is often the slug of the author's own heading, which may be about anything.
     id_tells = tag in ("div", "ul", "ol", "table", "td") or id_ in ("comments", "footnotes", "footer")
     names = " ".join(filter(None, (class_, *types, id_ if id_tells else None)))
-    # In "section--ads", the modifier is a state too. Medium names its cards so, however.
-    names = _spell_out(re.sub(r"(?<=\w)--(?!mixtape)\S+", "", names))
-    names = " ".join(name for name in names.split() if not _DESCRIPTIVE.match(name))
-    named = next((reason for reason, pattern in _NAME_PATTERNS.items() if names and pattern.search(names)), None)
+    found = set(map(_clutter_by_name, names.split()))
+    named = next(filter(found.__contains__, _NAMES), None)
     # A post's own container often carries the names of its author and topics.
     if tag in ("article", "main") and named not in (COMMENTS, PROMOTION, EMBED):
         named = None
@@ -148,6 +149,15 @@ def _clutter_by_names(
 
 
 @lru_cache(maxsize=4096)
+def _clutter_by_name(name: str) -> str | None:
+    # In "section--ads", the modifier is a state too. Medium names its cards so, however.
+    name = _spell_out(_MODIFIER.sub("", name))
+    if not _ANY_NAME.search(name) or _DESCRIPTIVE.match(name):
+        return None
+    return next(reason for reason, pattern in _NAME_PATTERNS.items() if pattern.search(name))
+
+
+@lru_cache(maxsize=4096)
 def _spell_out(names: str) -> str:
     """Writes postMeta and post__meta as post-meta."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]+", "-", names).lower()
+    return _WORD_GAP.sub("-", names).lower()

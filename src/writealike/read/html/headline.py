@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from writealike.read.html import clutter
 from writealike.read.html.layout import Passage, Region
-from writealike.read.html.main_text import prose_length
 from writealike.read.html.metadata import TITLE_SEPARATOR, Metadata
 from writealike.read.spacing import bare_words
 
@@ -31,11 +30,15 @@ class Headlines:
         self._ranks: dict[int, int] = {}
         declared = [bare_words(title) for title in (metadata.title, metadata.tab) if title]
         names = {*declared, *map(bare_words, metadata.names())}
-        longest = max(map(len, declared), default=0) * 1.5
+        # Other passages than headings must spell a name, so few have a length that is worth a look.
+        lengths = {
+            length for name in names for length in range(len(name) - 3, min(len(name), _LONGEST_TITLE) * 3 // 2 + 3)
+        }
         site = bare_words(metadata.site)
         for index, passage in enumerate(passages):
             is_heading, is_top = passage.kind == "heading", passage.region.tag == "h1"
-            if len(passage.text) > (_LONGEST_TITLE if is_heading else longest) or passage.text in template.names:
+            fits = len(passage.text) <= _LONGEST_TITLE if is_heading else len(passage.text) in lengths
+            if not fits or passage.text in template.names:
                 continue
             words = bare_words(passage.text)
             is_part = is_heading and any(words in title and len(words) * 2 > len(title) for title in declared)
@@ -78,6 +81,6 @@ class Headlines:
             is_shown = not any(region.clutter in clutter.CERTAIN for region in passage.region.lineage())
             if (is_named or is_description) and is_shown and passage.text not in self._template.texts:
                 return index
-            if not is_apart and not reasons[index] and prose_length(passage):
+            if not is_apart and not reasons[index] and passage.prose:
                 break
         return None

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 
 from writealike.article import Kind
 from writealike.read.html.clutter import Attributes
 
 HEADING_TAGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 TEXT_TAGS = HEADING_TAGS | {"p", "li", "ul", "ol", "dl", "dt", "dd", "blockquote", "pre", "summary", "hr"}
+MOSTLY_LINKS = 0.6
+FULL_PARAGRAPH = 80
 
 
 @dataclass(slots=True, eq=False)
@@ -23,6 +26,8 @@ class Region:
     depth: int
     start: int
     end: int = 0
+    has_image: bool = False
+    has_form: bool = False
 
     def holds(self, passage: int | None) -> bool:
         return passage is not None and self.start <= passage < self.end
@@ -35,15 +40,29 @@ class Region:
             region = region.parent
 
 
+class Totals:
+    """A number for each passage, summed over any region at once."""
+
+    def __init__(self, values: Iterable[float]) -> None:
+        self._before = list(accumulate(values, initial=0.0))
+
+    def __getitem__(self, region: Region) -> float:
+        return self._before[region.end] - self._before[region.start]
+
+
 @dataclass(slots=True)
 class Passage:
-    """`linked` is the share of the text that lies in links. `clutter` comes from its inline elements."""
+    """`linked` is the share of the text that lies in links. `clutter` comes from its inline elements.
+
+    `prose` is how many of its characters speak for running text.
+    """
 
     kind: Kind
     text: str
     region: Region
     linked: float = 0.0
     clutter: str | None = None
+    prose: float = 0.0
     for_members: bool = False
 
 

@@ -6,17 +6,16 @@ from writealike.read.dates import date_in_path, date_in_text
 from writealike.read.html import clutter
 from writealike.read.html.fragment import sort_passages
 from writealike.read.html.headline import Headlines, Template
-from writealike.read.html.layout import Layout, Passage, Region
-from writealike.read.html.main_text import clutter_within, is_marked, main_region, prose_length
+from writealike.read.html.layout import FULL_PARAGRAPH, Layout, Passage, Region
+from writealike.read.html.main_text import is_marked, main_region
 from writealike.read.html.metadata import Metadata, read_metadata
-from writealike.read.html.trimming import trim
+from writealike.read.html.trimming import clutter_within, trim
 from writealike.read.html.walk import lay_out, parse
 from writealike.read.post import Post, Status
 from writealike.text.sentences import ends_sentence
 
 _TEMPLATE = "site template"
 _OUTSIDE = "outside the main text"
-_FULL_PARAGRAPH = 80
 _LONGEST_BYLINE = 150
 # How many passages from the headline a byline may stand, and how many may part it from the body.
 _BYLINE_REACH, _LEAD_REACH = 4, 25
@@ -81,8 +80,8 @@ def page_post(page: Page, template: Template) -> Post:
 
 def _opening(passages: list[Passage], reasons: list[str | None], main: Region) -> int:
     """Where the first real paragraph of the body stands."""
-    prose = [index for index in range(main.start, main.end) if not reasons[index] and prose_length(passages[index])]
-    full = (index for index in prose if len(passages[index].text) > _FULL_PARAGRAPH)
+    prose = [index for index in range(main.start, main.end) if not reasons[index] and passages[index].prose]
+    full = (index for index in prose if len(passages[index].text) > FULL_PARAGRAPH)
     return next(full, prose[-1] if prose else main.end)
 
 
@@ -99,4 +98,4 @@ def _cut_outside(passages: list[Passage], reasons: list[str | None], start: int,
 
 def _is_lead(passage: Passage) -> bool:
     """An opening paragraph often has a container of its own, between the headline and the rest."""
-    return prose_length(passage) > _FULL_PARAGRAPH and ends_sentence(passage.text)
+    return passage.prose > FULL_PARAGRAPH and ends_sentence(passage.text)

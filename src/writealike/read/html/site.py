@@ -3,7 +3,6 @@
 from collections import Counter
 
 from writealike.read.html.headline import Template
-from writealike.read.html.main_text import prose_length
 from writealike.read.html.page import Page, page_post
 from writealike.read.post import Post, Status
 
@@ -43,7 +42,7 @@ def _lists_others(page: Page, post_titles: set[str], own_titles: set[str]) -> bo
     if not entries:
         return False
     reasons = page.layout.reasons()
-    lengths = [0 if reason else prose_length(each) for each, reason in zip(passages, reasons, strict=True)]
+    lengths = [0 if reason else each.prose for each, reason in zip(passages, reasons, strict=True)]
     own = sum(lengths[: min(entries)])
     return own < _LONGEST_TAGLINE and (own < 60 or len(entries) > 1) and _is_main(page, entries)
 

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from writealike.article import Kind
 from writealike.read.html import clutter
 from writealike.read.html.clutter import Attributes
-from writealike.read.html.layout import HEADING_TAGS, TEXT_TAGS, Layout, Passage, Region
+from writealike.read.html.layout import HEADING_TAGS, MOSTLY_LINKS, TEXT_TAGS, Layout, Passage, Region
 from writealike.read.html.limits import within_limits
 from writealike.read.spacing import tidy
 
@@ -20,8 +20,9 @@ _BLOCK_TAGS = TEXT_TAGS | {
     *("figcaption", "figure", "footer", "form", "header", "hgroup", "main", "menu", "nav", "section"),
     *("table", "td", "th", "tr"),
 }
+_PLAIN_TAGS = {"em", "i", "span", "sup", "u"}
 _NEVER_TEXT = {
-    *("-comment", "audio", "canvas", "head", "iframe", "img", "map", "math", "noscript", "object", "rp", "rt"),
+    *("-comment", "audio", "canvas", "head", "iframe", "map", "math", "noscript", "object", "rp", "rt"),
     *("script", "select", "style", "svg", "template", "textarea", "title", "video"),
 }
 # Inside a sentence these are cut out. Other clutter, such as a date, may well be words of the sentence.
@@ -34,6 +35,8 @@ _QUOTED_POST = "blockquote:is(.twitter-tweet, .twitter-video, .bluesky-embed)"
 _LONGEST_CARD = 600
 _INDENT = re.compile(r"(?:margin|padding)-left: ?[3-9]\d(?:px|pt)")
 _LONGEST_BOLD_HEADING = 100
+_SHORT = 40
+_LONGEST_LABEL = 200
 _LONGEST_DATA_CELL = 400
 # The parser turns every carriage return into a newline, which frees this one to stand for <br>.
 _BREAK = "\r"
@@ -82,14 +85,17 @@ class _Walk:
                 if outer.region is not style.region:
                     self.close(style.region)
                 style = outer
-            elif (tag := node.tag or "-comment") == "-text":
+            elif node.is_text_node:
                 text = node.text_content or ""
                 if self.pieces or not text.isspace():
                     self.pieces.append((text.replace("\n", _BREAK) if style.verse else text, style))
-            elif tag == "br":
+            elif (tag := node.tag or "-comment") == "br":
                 self.break_line(style)
+            elif tag == "img":
+                style.region.has_image = True
             elif tag not in _NEVER_TEXT:
-                enter = self.enter_block if tag in _BLOCK_TAGS else self.enter_inline
+                is_block = tag in _BLOCK_TAGS or ("-" in tag and _has_blocks(node))  # a custom element
+                enter = self.enter_block if is_block else self.enter_inline
                 if inner := enter(node, tag, style):
                     stack.append((node, style))
                     node, style = node.first_child, inner
@@ -99,7 +105,8 @@ class _Walk:
 
     def enter_block(self, node: LexborNode, tag: str, style: _Style) -> _Style | None:
         """The style inside a block element, or None if it is not to be entered."""
-        self.end_passage()
+        if self.pieces:
+            self.end_passage()
         attributes = node.attributes
         classes = attributes.get("class") or ""
         verse = tag == "pre" and _holds_verse(node, f"{classes} {style.region.attributes.get('class')}")
@@ -110,20 +117,31 @@ class _Walk:
         kind, reason = style.kind, clutter.clutter_of(tag, attributes)
         if reason == clutter.EMBED and (kind == "quote" or node.css_first(_QUOTED_POST)):
             kind, reason = "quote", None
-        elif kind == "quote" or tag == "blockquote" or (attributes and _looks_quoted(tag, attributes)):
+        elif (
+            kind == "quote"
+            or tag == "blockquote"
+            or (attributes and _looks_quoted(tag, classes, attributes.get("style")))
+        ):
             kind = "quote"
         elif tag in HEADING_TAGS:
             kind = "heading"
         elif tag == "li":
             kind = "item"
-        self.is_past_paywall |= classes == "paywall-jump"
-        for_members = style.for_members or clutter.is_for_members(classes)
+        # What an inline element says of the blocks in it is as open to correction as their own names.
+        certain = style.clutter if style.clutter in clutter.CERTAIN else None
+        reason = reason or (None if certain else style.clutter)
+        for_members = style.for_members
+        if classes:
+            self.is_past_paywall |= classes == "paywall-jump"
+            for_members |= clutter.is_for_members(classes)
         region = Region(tag, attributes, reason, style.region, style.region.depth + 1, len(self.passages))
         self.regions.append(region)
-        return _Style(region, kind, style.link, style.bold, verse or style.verse, style.clutter, for_members)
+        return _Style(region, kind, style.link, style.bold, verse or style.verse, certain, for_members)
 
     def enter_inline(self, node: LexborNode, tag: str, style: _Style) -> _Style | None:
         attributes = node.attributes
+        if not attributes and tag in _PLAIN_TAGS:
+            return style
         reason = clutter.clutter_of(tag, attributes)
         if classes := attributes.get("class"):
             style = replace(style, for_members=True) if clutter.is_for_members(classes) else style
@@ -135,7 +153,7 @@ class _Walk:
         link = attributes.get("href") if tag == "a" else None
         if link and "#" in link and _is_note_mark(node, link):
             reason = clutter.FOOTNOTE
-        elif link and not reason and _is_card(node):
+        elif link and not reason and not self.pieces and _is_card(node):
             reason = clutter.EMBED
         elif reason == clutter.EMBED and node.css_first(_QUOTED_POST):
             return replace(style, kind="quote")
@@ -166,16 +184,20 @@ class _Walk:
             self.pieces.append((_BREAK, style))
 
     def close(self, region: Region) -> None:
-        self.end_passage()
+        if self.pieces:
+            self.end_passage()
         region.end = len(self.passages)
+        if region.has_image and region.parent:
+            region.parent.has_image = True
+        if (region.has_form or region.tag == "form") and region.parent:
+            region.parent.has_form = True
 
     def end_passage(self) -> None:
-        if self.pieces:
-            pieces, self.pieces = self.pieces, []
-            for part in _part_bold_line(pieces) if pieces[0][1].bold else [pieces]:
-                if passage := _passage(part):
-                    passage.for_members |= self.is_past_paywall
-                    self.passages.append(passage)
+        pieces, self.pieces = self.pieces, []
+        for part in _part_bold_line(pieces) if pieces[0][1].bold else [pieces]:
+            if passage := _passage(part):
+                passage.for_members |= self.is_past_paywall
+                self.passages.append(passage)
 
 
 def _part_bold_line(pieces: list[tuple[str, _Style]]) -> list[list[tuple[str, _Style]]]:
@@ -191,9 +213,10 @@ def _is_bold(pieces: list[tuple[str, _Style]]) -> bool:
 
 
 def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
-    raw = "".join([text for text, _ in pieces])
-    text = tidy(raw.replace("\n", " ").strip().replace(". []", "."))  # the brackets of a footnote's mark
-    if not any(map(str.isalnum, text)):
+    raw = pieces[0][0] if len(pieces) == 1 else "".join([text for text, _ in pieces])
+    raw = raw.replace("\n", " ").strip()
+    text = tidy(raw.replace(". []", ".") if "[" in raw else raw)  # the brackets of a footnote's mark
+    if not (text[:1].isalnum() or any(map(str.isalnum, text))):
         return None
     first = pieces[0][1]
     passage = Passage(first.kind, text, first.region)
@@ -205,7 +228,8 @@ def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
     linked = inward = cluttered = 0
     reason = None
     for piece, style in pieces:
-        passage.for_members |= style.for_members
+        if style.for_members:
+            passage.for_members = True
         if style.link or style.clutter:
             length = len(piece.strip())
             linked += length if style.link else 0
@@ -213,31 +237,37 @@ def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
             cluttered += length if style.clutter else 0
             reason = reason or style.clutter
     # Many generators make each heading a link to itself.
-    passage.linked = min((linked - inward if passage.kind == "heading" else linked) / len(text), 1.0)
-    if cluttered * 2 > len(text):
+    if linked:
+        passage.linked = min((linked - inward if passage.kind == "heading" else linked) / len(text), 1.0)
+    if cluttered * 2 > len(text) and (len(text) < _LONGEST_LABEL or reason in clutter.CERTAIN):
         passage.clutter = reason
     elif inward > len(text) * 0.8 and passage.kind != "heading":
         passage.clutter = clutter.NAVIGATION  # A table of contents, or "Back to top".
+    elif passage.kind != "heading" and passage.linked <= MOSTLY_LINKS:
+        length = len(text) * (1 - passage.linked)
+        passage.prose = length if length > _SHORT else length / 3
     return passage
 
 
-def _looks_quoted(tag: str, attributes: Attributes) -> bool:
+def _looks_quoted(tag: str, classes: str, style: str | None) -> bool:
     """Many editors have a button that indents a paragraph, and writers quote with it."""
-    is_indented = tag == "p" and _INDENT.search(attributes.get("style") or "")
-    return bool(is_indented or _QUOTE_CLASS.search(attributes.get("class") or ""))
+    is_indented = style and tag == "p" and _INDENT.search(style)
+    return bool(is_indented or (("quot" in classes or "epigraph" in classes) and _QUOTE_CLASS.search(classes)))
 
 
 def _holds_verse(pre: LexborNode, classes: str) -> bool:
     return bool(_VERSE_CLASS.search(classes)) and pre.css_first("code") is None
 
 
+def _has_blocks(node: LexborNode) -> bool:
+    return any(child.tag in ("div", "p", "figure", "section", "article") for child in node.iter())
+
+
 def _is_card(link: LexborNode) -> bool:
     """A link around a few blocks shows another page. One that was never closed has words of its own."""
-    first = link.first_child
-    if first is None or (first.is_text_node and not first.is_empty_text_node):
+    if link.text(deep=False, strip=True):
         return False
-    has_blocks = any(child.tag in ("div", "p", "figure", "article") for child in link.iter())
-    return has_blocks and len(link.text(strip=True)) < _LONGEST_CARD and link.css_first("h1") is None
+    return _has_blocks(link) and len(link.text(strip=True)) < _LONGEST_CARD and link.css_first("h1") is None
 
 
 def _mentioned(attributes: Attributes) -> str:
