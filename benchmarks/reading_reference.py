@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from statistics import harmonic_mean, mean
 from typing import NamedTuple
 
 import lxml.html
@@ -45,6 +46,20 @@ def word_f1(pairs: Iterable[tuple[str, str]]) -> float:
         shared += (found & wanted).total()
         total += found.total() + wanted.total()
     return 2 * shared / total if total else 1.0
+
+
+def shingles(text: str) -> Counter[tuple[str, ...]]:
+    """Each run of four words."""
+    tokens = re.findall(r"\w+", text)
+    return Counter(zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False))
+
+
+def shingle_scores(pairs: Iterable[tuple[str, str]]) -> tuple[float, float, float]:
+    """The mean precision and mean recall of (found, wanted) texts, and the F1 of the two means."""
+    counted = [(shingles(found), shingles(wanted)) for found, wanted in pairs]
+    precision = mean((found & wanted).total() / found.total() for found, wanted in counted if found)
+    recall = mean((found & wanted).total() / wanted.total() for found, wanted in counted if wanted)
+    return precision, recall, harmonic_mean([precision, recall])
 
 
 def is_among(text: str, candidates: Iterable[str]) -> bool:
