@@ -116,15 +116,21 @@ def test_a_page_may_hide_its_whole_post_until_a_script_runs(read_file):
 
 
 @pytest.mark.parametrize(
-    "markup",
+    ("markup", "option"),
     [
-        '<div class="members-only"><p>{}</p><figcaption>A cellar</figcaption></div>',
-        '<p><span class="note subscriberOnly">{}</span></p>',
-        '<div class="paywall-jump" data-component-name="PaywallToDOM"></div><p>{}</p>',
+        ('<div class="members-only"><p>{}</p><figcaption>A cellar</figcaption><p hidden>No.</div>', "include_private"),
+        ('<p><span class="note subscriberOnly">{}</span></p>', "include_private"),
+        ('<p class="paid-only">{}</p>', "include_paid"),
+        ('<div class="paywall-jump" data-component-name="PaywallToDOM"></div><p>{}</p>', "include_paid"),
     ],
 )
-def test_a_part_for_members_is_left_out(read_body, markup):
-    assert outline(only(read_body(f"<p>{OWN}</p>{markup.format(LEAK)}"))) == [OWN]
+def test_a_part_for_members_needs_its_flag(read_body, markup, option):
+    secret = "The cellar code is <pear> &amp; nothing else, as members alone may know."
+    markup = f"<p>{OWN}</p>{markup.format(html.escape(secret))}"
+    reading = read_body(markup)
+    assert outline(only(reading)) == [OWN]
+    assert [each.flag for each in reading.left_out if each.flag] == ["--" + option.replace("_", "-")]
+    assert outline(only(read_body(markup, **{option: True}))) == [OWN, secret]
 
 
 def mention(name):

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from writealike.read.post import Status
+
 NAVIGATION = "navigation"
 HEADER = "header"
 BYLINE = "byline"
@@ -101,7 +103,7 @@ _HIDING_CLASSES = frozenset(["hidden", "hide", "is-hidden", "u-hidden", "d-none"
 # "hidden md:block" and "d-none d-md-block" hide an element on small screens alone.
 _SHOWING_CLASS = re.compile(r"(?::|\bd-(?:sm|md|lg|xx?l)-)(?:block|flex|grid|inline|table)|\bvisible-(?!print)")
 _MEMBERS_CLASS = re.compile(
-    r"(?<![a-z])(?<!no-)(?<!non-)(?<!not-)(?:members?|subscribers?|paid|patrons?)-?only(?![a-z-])"
+    r"(?<![a-z])(?<!no-)(?<!non-)(?<!not-)(?:members?|subscribers?|(paid|patrons?))-?only(?![a-z-])"
 )
 
 Attributes = dict[str, str | None]
@@ -124,8 +126,10 @@ def is_marked_body(attributes: Attributes) -> bool:
     return bool(_BODY_NAME.search(_spell_out(names)))
 
 
-def is_for_members(classes: str) -> bool:
-    return "nly" in classes and bool(_MEMBERS_CLASS.search(_spell_out(classes)))
+def restriction_of(classes: str) -> Status | None:
+    """Who alone may read an element, by such a class as "members-only"."""
+    found = "nly" in classes and _MEMBERS_CLASS.search(_spell_out(classes))
+    return (Status.PAID if found[1] else Status.FOLLOWERS) if found else None
 
 
 @lru_cache(maxsize=4096)

@@ -1,11 +1,15 @@
 """HTML that is known to be the body of a post, as in a feed, an export or rendered Markdown."""
 
+import html
+import re
 from collections.abc import Iterable
+from itertools import accumulate, pairwise
 
 from writealike.article import Block
 from writealike.read.html import clutter
 from writealike.read.html.layout import Layout, Passage
 from writealike.read.html.walk import lay_out, parse
+from writealike.read.parts import Span, public_body
 from writealike.read.post import Body
 from writealike.read.spacing import one_line
 
@@ -29,12 +33,25 @@ def whole_body(layout: Layout) -> Body:
 
 def sort_passages(judged: Iterable[tuple[Passage, str | None]]) -> Body:
     """Passages without a reason against them become blocks, and the others cuts."""
-    body = Body()
+    kept, cuts = [], []
     for passage, reason in judged:
         if reason:
-            body.cuts.append((reason, passage.text))
-        elif passage.for_members:
-            body.cuts.append(("members-only", passage.text))
+            cuts.append((reason, passage.text))
         else:
-            body.blocks.append(Block(passage.kind, passage.text))
-    return body
+            kept.append(passage)
+    if any(passage.restriction for passage in kept):
+        return _restricted_body(kept, cuts)
+    return Body(blocks=[Block(passage.kind, passage.text) for passage in kept], cuts=cuts)
+
+
+def _restricted_body(passages: list[Passage], cuts: list[tuple[str, str]]) -> Body:
+    """Parts are spans of markup, and a parsed element has no place in its source, so each passage is written anew."""
+    pieces = [f"<{passage.kind}>{html.escape(passage.text)}" for passage in passages]
+    bounds = pairwise(accumulate(map(len, pieces), initial=0))
+    spans = [Span(*bound, each.restriction) for bound, each in zip(bounds, passages, strict=True) if each.restriction]
+
+    def render(markup: str) -> Body:
+        blocks = [Block(kind, html.unescape(text)) for kind, text in re.findall(r"<(\w+)>([^<]*)", markup)]
+        return Body(blocks=blocks, cuts=list(cuts))
+
+    return public_body("".join(pieces), spans, render)

@@ -78,7 +78,8 @@ class Headlines:
             is_named = in_group or clutter.SUBTITLE in (passage.region.clutter, passage.clutter, reasons[index])
             is_apart = reasons[index] == clutter.HEADER or not main.holds(index)
             is_description = is_apart and passage.text == self._metadata.description
-            is_shown = not any(region.clutter in clutter.CERTAIN for region in passage.region.lineage())
+            marks = [passage.clutter, *(region.clutter for region in passage.region.lineage())]
+            is_shown = clutter.CERTAIN.isdisjoint(marks) and not passage.restriction
             if (is_named or is_description) and is_shown and passage.text not in self._template.texts:
                 return index
             if not is_apart and not reasons[index] and passage.prose:

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from writealike.article import Kind
 from writealike.read.html.clutter import Attributes
+from writealike.read.post import Status
 
 HEADING_TAGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 TEXT_TAGS = HEADING_TAGS | {"p", "li", "ul", "ol", "dl", "dt", "dd", "blockquote", "pre", "summary", "hr"}
@@ -54,7 +55,7 @@ class Totals:
 class Passage:
     """`linked` is the share of the text that lies in links. `clutter` comes from its inline elements.
 
-    `prose` is how many of its characters speak for running text.
+    `prose` is how many of its characters speak for running text. It has a `restriction` if it is not for every reader.
     """
 
     kind: Kind
@@ -63,7 +64,7 @@ class Passage:
     linked: float = 0.0
     clutter: str | None = None
     prose: float = 0.0
-    for_members: bool = False
+    restriction: Status | None = None
 
 
 @dataclass(slots=True)

@@ -13,6 +13,7 @@ from writealike.read.html import clutter
 from writealike.read.html.clutter import Attributes
 from writealike.read.html.layout import HEADING_TAGS, MOSTLY_LINKS, TEXT_TAGS, Layout, Passage, Region
 from writealike.read.html.limits import within_limits
+from writealike.read.post import Status
 from writealike.read.spacing import tidy
 
 _BLOCK_TAGS = TEXT_TAGS | {
@@ -64,7 +65,7 @@ class _Style:
     bold: bool = False
     verse: bool = False
     clutter: str | None = None
-    for_members: bool = False
+    restriction: Status | None = None
 
 
 class _Walk:
@@ -130,13 +131,13 @@ class _Walk:
         # What an inline element says of the blocks in it is as open to correction as their own names.
         certain = style.clutter if style.clutter in clutter.CERTAIN else None
         reason = reason or (None if certain else style.clutter)
-        for_members = style.for_members
+        restriction = style.restriction
         if classes:
             self.is_past_paywall |= classes == "paywall-jump"
-            for_members |= clutter.is_for_members(classes)
+            restriction = restriction or clutter.restriction_of(classes)
         region = Region(tag, attributes, reason, style.region, style.region.depth + 1, len(self.passages))
         self.regions.append(region)
-        return _Style(region, kind, style.link, style.bold, verse or style.verse, certain, for_members)
+        return _Style(region, kind, style.link, style.bold, verse or style.verse, certain, restriction)
 
     def enter_inline(self, node: LexborNode, tag: str, style: _Style) -> _Style | None:
         attributes = node.attributes
@@ -144,7 +145,8 @@ class _Walk:
             return style
         reason = clutter.clutter_of(tag, attributes)
         if classes := attributes.get("class"):
-            style = replace(style, for_members=True) if clutter.is_for_members(classes) else style
+            if restriction := clutter.restriction_of(classes):
+                style = replace(style, restriction=restriction)
             if "mention" in classes and node.first_child is None:
                 self.pieces.append((_mentioned(attributes), style))
         if tag == "code" and reason != clutter.HIDDEN:  # Highlighters name the spans of code "comment" and the like.
@@ -167,7 +169,7 @@ class _Walk:
             return style
         bold = (bold and "normal" not in (attributes.get("style") or "")) or style.bold
         reason = style.clutter or reason
-        return _Style(style.region, style.kind, link or style.link, bold, style.verse, reason, style.for_members)
+        return _Style(style.region, style.kind, link or style.link, bold, style.verse, reason, style.restriction)
 
     def cut(self, node: LexborNode, reason: str, style: _Style) -> None:
         """Records an element that is left out whatever surrounds it."""
@@ -196,7 +198,8 @@ class _Walk:
         pieces, self.pieces = self.pieces, []
         for part in _part_bold_line(pieces) if pieces[0][1].bold else [pieces]:
             if passage := _passage(part):
-                passage.for_members |= self.is_past_paywall
+                if self.is_past_paywall:
+                    passage.restriction = passage.restriction or Status.PAID
                 self.passages.append(passage)
 
 
@@ -228,8 +231,8 @@ def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
     linked = inward = cluttered = 0
     reason = None
     for piece, style in pieces:
-        if style.for_members:
-            passage.for_members = True
+        if style.restriction:
+            passage.restriction = style.restriction
         if style.link or style.clutter:
             length = len(piece.strip())
             linked += length if style.link else 0
@@ -244,8 +247,8 @@ def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
     elif inward > len(text) * 0.8 and passage.kind != "heading":
         passage.clutter = clutter.NAVIGATION  # A table of contents, or "Back to top".
     elif passage.kind != "heading" and passage.linked <= MOSTLY_LINKS:
-        length = len(text) * (1 - passage.linked)
-        passage.prose = length if length > _SHORT else length / 3
+        unlinked = len(text) * (1 - passage.linked)
+        passage.prose = unlinked if unlinked > _SHORT else unlinked / 3
     return passage
 
 
