@@ -10,6 +10,7 @@ import pytest
 
 from writealike import ReadError
 from writealike.read import read, tidy
+from writealike.read.formats import ghost
 
 PROSE = "The bank sold the bonds today, and nobody minded."
 BODY = f"<h2>Fees</h2><p>{PROSE}</p><blockquote>So.</blockquote><ul><li>One</li></ul>"
@@ -30,6 +31,10 @@ ARCHIVES = {
     "ghost": {"a.json": json.dumps({"db": [{"data": {"posts": [{"id": 1, "title": "T", "status": "published", "html": BODY}]}}]})},
     "mastodon": {"outbox.json": json.dumps({"orderedItems": [{"type": "Create", "to": PUBLIC, "object": {"id": "1", "to": PUBLIC, "content": BODY}}]})},
     "twitter": {"tweets.js": "window.YTD.tweets.part0 = " + json.dumps([{"tweet": {"id_str": "1", "full_text": PROSE}}])},
+    "telegram": {"a.json": json.dumps({"type": "public_channel", "name": "A", "messages": [{"type": "message", "from": "A", "date": "2024-03-01", "text": [PROSE, {"type": "bold", "text": " So."}]}]})},
+    "lexical": {"a.json": json.dumps({"db": [{"data": {"users": [{"id": 1, "name": "D"}], "posts_authors": [{"post_id": 1, "author_id": 1}], "posts": [{"id": 1, "lexical": json.dumps({"root": {"children": [{"type": "html", "html": BODY}]}})}]}}]})},
+    "site": {"_config.yml": "exclude: [a]\ndefaults:\n- scope: {path: b}\n  values: {draft: true}", "_posts/2024-03-01-a.md": PROSE},
+    "rst": {"a.rst": f"T\n==\n\n:date: 2024-03-01\n\n{PROSE}\n\n- `One <a>`_\n"},
     "markovify": {"a.json": json.dumps({"state_size": 2, "chain": "[]", "parsed_sentences": [PROSE.split()]})},
     "articles": {"a.jsonl": json.dumps({"title": "T", "date": "2024-03-01", "blocks": [{"kind": "item", "text": PROSE}]})},
     "table": {"a.csv": f'title,date,text\nT,2024-03-01,"{PROSE}"\n'},
@@ -79,3 +84,31 @@ def test_damage_gives_tidy_articles_or_a_message(tmp_path, files):
             assert "\n" not in str(error)
         else:
             assert all(text and text == tidy(text) for article in articles for _, text in article.parts())
+
+
+def with_one_value_changed(value):
+    yield from (None, 1, "a", [], [None], [[1]], {}, {"a": 1})
+    for key in range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ():
+        for changed in with_one_value_changed(value[key]):
+            copy = value.copy()
+            copy[key] = changed
+            yield copy
+
+
+@pytest.mark.parametrize("kind", ["ghost", "lexical", "mastodon", "twitter", "telegram", "markovify", "articles"])
+def test_json_of_any_shape_gives_articles_or_a_message(read_file, kind):
+    ((name, text),) = ARCHIVES[kind].items()
+    opening = text[: text.index("[")] if kind == "twitter" else ""
+    outcomes = set()
+    for document in with_one_value_changed(json.loads(text.removeprefix(opening))):
+        try:
+            outcomes.add(bool(read_file(name, opening + json.dumps(document)).articles))
+        except ReadError:
+            outcomes.add(False)
+    assert outcomes == {True, False}
+
+
+def test_a_readers_own_fault_is_not_blamed_on_the_export(read_export, monkeypatch):
+    monkeypatch.setattr(ghost, "html_body", None)
+    with pytest.raises(TypeError):
+        read_export(ARCHIVES["ghost"])

@@ -1,5 +1,6 @@
 """However a post is marked as unpublished or as someone else's, it is not learned."""
 
+# ruff: noqa: E501
 import json
 
 import pytest
@@ -9,6 +10,27 @@ from writealike.read import ReadOptions, read
 PUBLIC = {"public.txt": "Public words."}
 MAIL = "From: Dana <d@example.com>\nSubject: {0}\n{1}\n{0} words.\n"
 FEED = "<rss><channel><item><title>T</title><link>https://example.com/a{}</link><description>{}</description></item></channel></rss>"
+FRONT_MATTERS = [
+    "---\ntitle: T\ndraft: ture\n---",
+    "--\ntitle: T\ndraft: true\n--",
+    "—\ntitle: T\ndraft: true\n—",
+    "---\ntitle: T\n\ndraft: true\n+++",
+    '+++\ntitle = "T"\ndraft = true',
+    '{\n"title": "T",\n"draft": true,\n}',
+    "draft: true",
+    "Title: T\nStatus: draft",
+    "---\nhidden: true\n---",
+    "---\ntags: [garden, private]\n---",
+    "+++\n[extra]\nprivate = true\n+++",
+    "---\ndate: 01/02/2999\n---",
+]
+HEADERS = [
+    "X-Mozilla-Status: 0009",
+    "X-Mozilla-Draft-Info: internal/draft",
+    "X-Status: AD",
+    "X-Spam-Flag: YES",
+    "X-Gmail-Labels: =?UTF-8?Q?Ge=C3=B6ffnet,Papierkorb?=",
+]
 
 
 def learned(reading):
@@ -25,6 +47,23 @@ def learned(reading):
         {"a.md": '{\n "title": "T",\n "draft": true\n}\n\nSecret words.'},
         {"a.md": "title: T\npublished: false\n---\nSecret words."},
         {"a.md": "Open words. %%Secret words.%% More."},
+        {"a.md": "Open words.\n\n%%\nSecret words, and the comment is never closed."},
+        {"a.md": "- Open\n\n\t- words %%Secret%%\n\n%%\n```\nSecret\n```\nSecret\n%%"},
+        {"a.md": "Open.\n\n{{< private >}}\nSecret {{< ref a >}} words.\n{{< /private >}}"},
+        {"a.md": "Open.\n\n{% members_only(level=1) %}\nSecret words.\n{% end %}"},
+        {"a.md": "Open.\n\n{% if false %}{% if a %}Secret{% endif %} Secret{% endif %}"},
+        {"a.md": "Open.\n\n{::comment}\nSecret words.\n{:/}\n\n{# Secret\nwords #} {>>Secret<<} {{/* Secret */}}"},
+        {"a.md": "Open.\n\n{{< tweet user=bo >}}Secret words.{{< /tweet >}}"},
+        {"a.mdx": "Open.\n\n<Paywall>\nSecret words.\n</Paywall>\n\n<Tweet id='1'>Secret</Tweet>"},
+        {"a.qmd": "Open [Secret]{.content-hidden}.\n\n:::: {.content-hidden}\n::: note\nSecret\n:::\nSecret\n::::"},
+        {"a.qmd": 'Open.\n\n::: {.content-visible when-profile="staff"}\nSecret words.\n:::'},
+        *({"a.md": f"{top}\n\nSecret words."} for top in FRONT_MATTERS),
+        {"a.txt": "title: T\ndraft: true\n\nSecret words."},
+        {"a.html": "<!-- note -->\n---\ndraft: true\n---\n<p>Secret words."},
+        *({"a.eml": MAIL.format("Secret", f"{header}\n")} for header in HEADERS),
+        {"Junk.mbox": "From d@example.com Fri Mar  1 10:00:00 2024\n" + MAIL.format("Secret", "")},
+        {"Connections.csv": "Name\nBo", "Recommendations_Received.csv": "First Name,Text\nBo,Secret words."},
+        {"docs/search.json": json.dumps([{"title": "T", "text": "Secret words."}])},
         {"a.txt": "Title: T\nStatus: draft\n\nSecret words."},
         {"a.csv": "text,status\nSecret words.,not published\n"},
         {"a.csv": "text,date\nSecret words.,2099-01-01\n"},
@@ -39,12 +78,17 @@ def test_it_is_left_out(save, files):
     assert "Public" in text and "Secret" not in text
 
 
+def test_a_mark_in_code_or_in_prose_hides_nothing(read_file):
+    text = "Draft: a history of `%%` and `{{< private >}}`.\n\n    printf(%%);\n\nIt is 100%% so.\n\n```\n::: hidden\n```\n\nYes."
+    assert learned(read_file("a.md", text)) == "Draft: a history of %% and {{< private >}}. It is 100%% so. Yes."
+
+
 def test_a_glob_does_not_take_drafts(save):
     assert learned(read(save(PUBLIC | {"_drafts/2024/a.txt": "Secret."}).glob("**/*.txt"))) == "Public words."
 
 
 def test_lines_do_not_take_drafts_or_front_matter(save):
-    folder = save({"a.md": "---\ndraft: true\n---\nSecret.", "b.md": "---\ntitle: T\n---\nOne.\nTwo."})
+    folder = save({"a.md": "---\ndraft: true\n---\nSecret.", "b.md": "---\ntitle: T\n---\nOne.%%Secret%%\nTwo."})
     assert learned(read(folder, ReadOptions(lines=True))) == "One. Two."
 
 

@@ -27,6 +27,19 @@ def test_title_subtitle_and_date(read_file, top):
     assert outline(article) == ["They rose."]
 
 
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [
+        ('"A &quot;wet&quot; year"', 'A "wet" year'),
+        ('"Rates: a \\"wet\\" year"\nnot: yaml: this', 'Rates: a "wet" year'),
+        ("A <b>wet</b>, **cold** and `<i>` [year](/a)", "A wet, cold and <i> year"),
+        ("Why <div> won, 2 * 3 * 4, *args and __init__", "Why <div> won, 2 * 3 * 4, *args and __init__"),
+    ],
+)
+def test_a_title_is_without_markup(read_file, typed, title):
+    assert only(read_file("a.md", f"---\ntitle: {typed}\n---\nThey rose.")).title == title
+
+
 def test_an_excerpt_of_the_body_is_no_subtitle(read_file):
     article = only(read_file("2024-03-01-a.md", "---\ndescription: They rose, and…\n---\nThey rose, and fell."))
     assert (article.subtitle, article.date) == (None, "2024-03-01")
@@ -44,6 +57,14 @@ def test_an_excerpt_of_the_body_is_no_subtitle(read_file):
         ("    {{ comment.body }}\n\nStays.", ["Stays."]),
         ("He said:\n\n{% blockquote Ann %}\nNo.\n{% endblockquote %}\n\nSo.", ["He said:", "> No.", "So."]),
         ("<div>\n<p>Raw.</p>\n</div>\n\n<!-- note -->\n\n:::info\nInside.\n:::", ["Raw.", "Inside."]),
+        ("It is $5-$10, or $HOME/$USER, for [@ann](a) or [sic].", ["It is $5-$10, or $HOME/$USER, for @ann or [sic]."]),
+        ("For $n$ leeks $$x^2$$ holds [see @a, p. 1; @b].\n\n$$\na\n$$ {#eq-a}", ["For n leeks holds."]),
+        ("## Odds {.unnumbered}\n\n[A link](a){target=_blank} [due:: 1] ends.\n\n#a #b/c", ["## Odds", "A link ends."]),
+        (
+            "See [[Notes/Hinges#Oil]] and [[Latch|that]]. ^a1b2\n\nLeek\n: A plant.",
+            ["See Hinges and that.", "Leek", "A plant."],
+        ),
+        ('::: {.content-hidden when-format="pdf"}\nOn the web.\n:::', ["On the web."]),
         ("---\n\nBetween rules.\n\n---\n\nBelow.", ["Between rules.", "Below."]),
     ],
 )

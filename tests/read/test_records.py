@@ -55,6 +55,10 @@ def test_a_partial_date_is_not_filled_in(read_file, date):
     assert "is not a whole date" in read_file("a.csv", f"date,text\n{date},They rose.\n").notes()[0]
 
 
+def test_titles_lose_their_markup(read_file):
+    assert titles(read_file("a.csv", "title,text\n<b>Fees</b> &amp; **rates**,They rose.\n")) == ["Fees & rates"]
+
+
 def test_status_columns_are_obeyed(read_file):
     table = "title,status,text\nA,published,One.\nB,Draft,Two.\nC,private,Three.\nD,,RT @pat: four\n"
     assert titles(read_file("a.csv", table)) == ["A"]

@@ -20,6 +20,7 @@ _SETTINGS = {
     "line_length_limit": 1 << 30,
     "syntax_highlight": "none",
     "doctitle_xform": False,
+    "trim_footnote_reference_space": True,
 }
 _FIELD = re.compile(r"^:([\w -]+):(?!`)(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 _TAGS = {

@@ -121,7 +121,7 @@ class _Site:
         path, below = self._paths(file)
         if file.folders is None:
             return False
-        return path.count("/") <= len(file.folders) or below not in (None, path) or "_posts/" in path
+        return path.count("/") <= len(file.folders) or below not in (None, path) or "posts/" in path
 
     def placing(self, file: File) -> Placing:
         path, below = self._paths(file)
