@@ -51,7 +51,7 @@ SITES = {
         "hugo.toml": "ignoreFiles = ['\\.old\\.md$']\n[[cascade]]\ndraft = true\n[cascade.target]\npath = '{/ideas,/ideas/**}'\n"
         "[[cascade]]\n[cascade.build]\nrender = 'never'\n[cascade.target]\nkind = 'term'",
         "content/_index.md": post(),
-        "content/posts/open.md": post("expiryDate: 2999-01-01"),
+        "content/open.md": post("expiryDate: 2999-01-01"),
         "content/posts/open/index.md": post(),
         "content/posts/open/aside.md": post(),
         "content/posts/a.old.md": post(),

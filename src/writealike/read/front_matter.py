@@ -74,8 +74,10 @@ def _parse_toml(text: str) -> object:
 def _parse_yaml(text: str) -> object:
     import yaml
 
+    # libyaml is ten times as fast, but overflows the stack on deep nesting and refuses surrogate pairs.
+    is_plain = yaml.__with_libyaml__ and len(text) < 2000 and "\\u" not in text
     # An escape for a character that does not exist is a ValueError.
     with suppress(yaml.YAMLError, ValueError, OverflowError):
         # The base loader leaves every value as text, so that a post may be titled "No" or "1.10".
-        return yaml.load(text, yaml.BaseLoader)
+        return yaml.load(text, yaml.CBaseLoader if is_plain else yaml.BaseLoader)
     return None

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from writealike.read.fields import Fields
@@ -79,7 +80,7 @@ _FIELD_LINE = re.compile(r"^[ \t]*(?:- )?[\w-][\w -]{0,40}:: .*\n?", re.MULTILIN
 _COMPONENT = re.compile(r"^[ \t]*</?[A-Z][a-z][\w.]*(?:\s[^<>]*)?>[ \t]*$", re.MULTILINE)
 _MDX_SCRIPT = re.compile(r"(?:\A\n?|\n\n)(?:import|export) (?![a-z]+ (?!from\b)[a-z]+ [a-z]).*(?:\n(?!```).+)*")
 _GAP = "\0"
-_GAPS = re.compile(r"(?: \(\0+\)|(?<![ \t])[ \t]*+\0[\0 ]*+(?=[.,;:!?)](?:\s|$)))|\0")
+_STOP = re.compile(r"[.,;:!?)](?:\s|$)")
 
 
 def dialect_of(source: str, fields: Fields) -> Dialect:
@@ -131,8 +132,9 @@ def _without_markup(text: str, dialect: Dialect) -> str:
     text = _MARKUP.sub(replace, text.replace(_GAP, ""))
     if dialect == "pandoc":
         text = _PANDOC.sub(lambda found: _GAP if found["cut"] else found[0], text)
-    # What stood before a stop takes its space with it.
-    return _GAPS.sub("", text) if _GAP in text else text
+    # What stood before a stop takes its space with it, and what stood in brackets takes those.
+    pieces = text.replace(f" ({_GAP})", _GAP).split(_GAP)
+    return "".join(each.rstrip(" ") if _STOP.match(later) else each for each, later in pairwise([*pieces, ""]))
 
 
 def restricted_parts(text: str) -> list[Span]:
