@@ -136,6 +136,11 @@ def test_the_authors_own_boxes_and_sources_stay(page):
     ]
 
 
+def test_a_gallerys_introduction_and_a_marked_list_of_links_are_the_post(page):
+    markup = f"<div class=gallery-intro><p>{FIRST}</div><p>{SECOND}<p><a href=//b.example>Tall boots</a>"
+    assert outline(page(f"<h1>Floods</h1><div class=field--name-body>{markup}</div>")) == [FIRST, SECOND, "Tall boots"]
+
+
 @pytest.mark.parametrize("wrapper", ["app-page class=modal", "span class=read-more", "div class='menu modal-enabled'"])
 def test_a_misnamed_wrapper_of_any_kind_does_not_hide_the_post(page, wrapper):
     markup = f"<title>Floods</title><{wrapper}><div><h1>Floods</h1>{POST}</div></{wrapper.split()[0]}><p>Plot Nine"

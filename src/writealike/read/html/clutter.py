@@ -68,8 +68,8 @@ _NAMES = {
     HIDDEN: """sr-only screen-reader visually-?hidden offscreen preheader headerlink hash-link page-?num
         editsection""",
     FOOTNOTE: "footnotes? endnotes? noteref fnref fnanchor sidenote marginnote margin-toggle footnote-?ref",
-    CAPTION: """captions? captioned figcaption fig(?:center|left|right) credits? gallery slideshow carousel
-        (?:video|audio|media)-?player""",
+    CAPTION: """captions? captioned figcaption fig(?:center|left|right) credits?
+        (?:gallery|slideshow|carousel)(?!-(?:body|intro)) (?:video|audio|media)-?player""",
     SUBTITLE: "sub-?title subheadline standfirst dek",
     CONTROL: "buttons? btn modal popup cookies? consent login signin toolbar",
     NAVIGATION: """nav navbar navigation menu breadcrumbs? pagination pager paging toc table-?of-?contents
@@ -95,7 +95,7 @@ _DESCRIPTIVE = re.compile(
     r"|.*(?:[:\[]|-(?:with|has|no|and)-|-(?:enabled|disabled)$)"
 )
 _BODY_NAME = re.compile(
-    r"(?<![a-z])(?:(?:entry|post|article|story|blog|e)-?(?:body|content|text)|markdown-body)(?![a-z-])"
+    r"(?<![a-z])(?:(?:entry|post|article|story|blog|e)-?(?:body|content|text)|(?:markdown|field-name)-body)(?![a-z-])"
 )
 _TELLING_ATTRIBUTES = frozenset(["class", "id", "role", "hidden", "style", "itemprop", "epub:type"])
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE)

@@ -38,15 +38,18 @@ def _trust(layout: Layout, prose: Totals, headline: int | None) -> _Trust:
     articles = [region for region in layout.regions if region.tag == "article"]
     own = next((each for each in articles if each.holds(headline) and prose[each] > LONGEST_TEASER), None)
     tops = Totals(passage.region.tag == "h1" for passage in layout.passages)
+
+    def wraps_post(region: Region) -> bool:
+        is_most = prose[region] * 2 > prose[page]
+        return is_most or prose[region] > LONGEST_TEASER if region.holds(headline) else is_most and tops[region] > 0
+
     trust: _Trust = {None: 1.0}
     for region in layout.regions:
         factor = 1.0
-        is_most = prose[region] * 2 > prose[page]
-        wraps_post = (is_most or prose[region] > LONGEST_TEASER) if region.holds(headline) else is_most and tops[region]
         if region.clutter in clutter.CERTAIN:
             # Some pages hide the whole post until a script has run.
             factor = float(region.holds(headline) and prose[region] > LONGEST_TEASER)
-        elif region.clutter and not wraps_post:
+        elif region.clutter and not wraps_post(region):
             factor = _SUSPECT_COMMENTS if region.clutter == clutter.COMMENTS else _SUSPECT
         elif own and region.tag == "article" and not own.holds(region.start):
             factor = _SUSPECT_COMMENTS  # Another post.

@@ -141,8 +141,12 @@ class _Walk:
 
     def enter_inline(self, node: LexborNode, tag: str, style: _Style) -> _Style | None:
         attributes = node.attributes
+        # The commonest cases, for speed: emphasis, and a bare link within a sentence.
         if not attributes and tag in _PLAIN_TAGS:
             return style
+        link = attributes.get("href") if tag == "a" else None
+        if link and self.pieces and len(attributes) == 1 and "#" not in link:
+            return _Style(style.region, style.kind, link, style.bold, style.verse, style.clutter, style.restriction)
         reason = clutter.clutter_of(tag, attributes)
         if classes := attributes.get("class"):
             if restriction := clutter.restriction_of(classes):
@@ -152,7 +156,6 @@ class _Walk:
         if tag == "code" and reason != clutter.HIDDEN:  # Highlighters name the spans of code "comment" and the like.
             self.pieces.append((node.text(), style))
             return None
-        link = attributes.get("href") if tag == "a" else None
         if link and "#" in link and _is_note_mark(node, link):
             reason = clutter.FOOTNOTE
         elif link and not reason and not self.pieces and _is_card(node):
@@ -196,7 +199,7 @@ class _Walk:
 
     def end_passage(self) -> None:
         pieces, self.pieces = self.pieces, []
-        for part in _part_bold_line(pieces) if pieces[0][1].bold else [pieces]:
+        for part in _part_bold_line(pieces) if pieces[0][1].bold else (pieces,):
             if passage := _passage(part):
                 if self.is_past_paywall:
                     passage.restriction = passage.restriction or Status.PAID
