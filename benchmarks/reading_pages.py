@@ -43,12 +43,12 @@ def peer(page: Path) -> tuple[str, str]:
     return "", trafilatura.extract(page.read_bytes(), include_comments=False, include_tables=False) or ""
 
 
-def selected_texts(root: Path, held_out: bool) -> Iterator[tuple[Path, str]]:
+def selected_texts(root: Path, half: int) -> Iterator[tuple[Path, str]]:
     """What Mercury's selectors for each site pick from its pages. A checksum of the site's name halves the sites."""
     for page in sorted(root.glob("fixtures/*/*.html")):
         site = page.parent.name
         script = root / "src/extractors/custom" / site / "index.js"
-        if script.exists() and zlib.crc32(site.encode()) % 2 == held_out and not _UNSPACED.search(site):
+        if script.exists() and zlib.crc32(site.encode()) % 2 == half and not _UNSPACED.search(site):
             rules = re.sub(r"(?m)(?:^|\s)//.*", "", script.read_text()).partition("  content: {")[2]
             text = _selected(page, _array(rules, "selectors"), _array(rules, "clean"))
             if len(text.split()) >= _FEWEST_WORDS:
@@ -104,8 +104,8 @@ def main() -> None:
         parser.add_argument(package, type=Path)
     arguments = parser.parse_args()
     sets = {
-        "Mercury, held out": list(selected_texts(arguments.mercury, held_out=True)),
-        "Mercury, the rest": list(selected_texts(arguments.mercury, held_out=False)),
+        "Mercury": list(selected_texts(arguments.mercury, half=0)),
+        "Mercury, other sites": list(selected_texts(arguments.mercury, half=1)),
         "newspaper4k": list(whole_texts(arguments.newspaper4k)),
     }
     checks = list(snippets(arguments.trafilatura))
