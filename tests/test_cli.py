@@ -101,7 +101,7 @@ def test_compare(sample_file, tmp_path):
         "ngram"
     ].keys()
     assert "shuffled words" in (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert run("compare", sample_file).stdout.split("\n\n")[-1].startswith("Use ngram")
+    assert run("compare", sample_file).stdout.startswith("What markov and ngram write does not make sense.")
 
 
 def test_pretokenized_text_is_scored_as_it_was_learned(tmp_path):

@@ -30,7 +30,8 @@ def compare(voice_path: str, report: Path | None, seed: int, force: bool, as_jso
     if as_json:
         print_json(comparison.to_dict())
     else:
-        click.echo("\n\n".join([_table(comparison), *(textwrap.fill(text, 100) for text in _remarks(comparison))]))
+        verdict, *remarks = (textwrap.fill(text, 100) for text in (comparison.verdict, *_remarks(comparison)))
+        click.echo("\n\n".join([verdict, _table(comparison), *remarks]))
 
 
 def _table(comparison: Comparison) -> str:
@@ -47,8 +48,7 @@ def _remarks(comparison: Comparison) -> list[str]:
     return [
         comparison.basis,
         "Fewer bits per byte is better; markov has no such figure, only the share of the text that it could have "
-        "written. In style, the author's typical passage is 1.00, and their own variation reaches "
-        f"{comparison.style_limit:.2f}. The shuffled row shows that style cannot see nonsense.",
+        "written. In style, the author's typical passage is 1.00, and 19 in 20 of their training passages are within "
+        f"the limit of {comparison.style_limit:.2f}. Style does not look at word order or sense.",
         *(f"{name}: {row.problem}" for name, row in comparison.engines.items() if row.problem),
-        comparison.verdict,
     ]

@@ -79,7 +79,7 @@ def compare(
         engines=rows,
         author=author,
         shuffled=measure([_shuffled(article, rng) for article in models]),
-        style_limit=max(style.limit, author.style or 0),
+        style_limit=style.limit,
         train_words=train_words,
         test_words=_words(test),
         test_articles=len(test),

@@ -41,6 +41,10 @@ class Row:
         }
 
 
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
 def _shown(figure: float | None, form: str) -> str:
     return "-" if figure is None else format(figure, form)
 
@@ -53,7 +57,7 @@ class Comparison:
     shuffled: Row
     """The same words in random order: what nonsense scores."""
     style_limit: float
-    """The author's own variation: 19 in 20 training passages lie within it, and so does the held-out row."""
+    """19 in 20 of the author's training passages lie within it. Their held-out ones need not."""
     train_words: int
     test_words: int
     test_articles: int
@@ -77,18 +81,53 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
-        """Ranks by bits per byte. Style cannot see nonsense, so it only qualifies the choice."""
-        able = {name: row for name, row in self.engines.items() if not row.problem}
+        return " ".join(self.findings)
+
+    @property
+    def findings(self) -> list[str]:
+        """Whether the text makes sense, and then what the figures show."""
+        able = [name for name, row in self.engines.items() if not row.problem]
         if not able:
-            return "No engine could write from the training part of this archive: add more text."
-        best = min(able, key=lambda name: able[name].bits_per_byte or float("inf"))
-        row = able[best]
-        reason = "it predicts the author's unseen writing best" if row.bits_per_byte else "no other engine could write"
-        if row.style is not None:
-            joint, place = ("and", "within") if row.style <= self.style_limit else ("though", "outside")
-            reason += f", {joint} its style is {place} the author's own variation"
-        hint = "" if "transformer" in self.engines else "; for articles that make sense, run `writealike tune`"
-        return f"Use {best}: {reason}{hint}."
+            return ["No engine could write from the training part of this archive: add more text."]
+        return [self._on_sense(able), self._on_prediction(), self._on_style()]
+
+    def _on_sense(self, able: list[str]) -> str:
+        """No figure sees sense, so this rests on what kind of model each engine is."""
+        senseless = [name for name in able if name != "transformer"]
+        nonsense = f"What {_listed(senseless)} write{'s' * (len(senseless) == 1)} does not make sense. " * bool(
+            senseless
+        )
+        if "transformer" in able:
+            return nonsense + "The transformer's text may make sense, but no figure here shows that: read it."
+        if "transformer" in self.engines:
+            return nonsense + "The transformer, whose text may, could not write."
+        return nonsense + "For text that may, add the transformer with `writealike tune`."
+
+    def _on_prediction(self) -> str:
+        costs = sorted((row.bits_per_byte, name) for name, row in self.engines.items() if row.bits_per_byte is not None)
+        if len(costs) < 2:
+            return "No two engines here have a figure in bits per byte, so they are not ranked."
+        (least, best), (runner_up, second) = costs[:2]
+        if round(least, 3) == round(runner_up, 3):
+            return f"In predicting the author's unseen writing, {best} and {second} tie at {least:.3f} bits per byte."
+        return (
+            f"The author's unseen writing is predicted best by {best}: {least:.3f} bits per byte, "
+            f"against {runner_up:.3f} for {second}."
+        )
+
+    def _on_style(self) -> str:
+        """The limit speaks of an engine only if the author passes it and shuffled words fail it."""
+        limit = f"the limit of {self.style_limit:.2f}"
+        if self.author.style is None or self.shuffled.style is None:
+            return "There was too little running text to measure style."
+        if self.shuffled.style <= self.style_limit:
+            return f"The style figure shows nothing here: even shuffled words are within {limit}."
+        if self.author.style > self.style_limit:
+            return f"The style figure shows nothing here: even the author's unseen writing is outside {limit}."
+        styles = {name: row.style for name, row in self.engines.items() if row.style is not None}
+        within = _listed(["the author", *(name for name, style in styles.items() if style <= self.style_limit)])
+        outside = _listed([*(name for name, style in styles.items() if style > self.style_limit), "shuffled words"])
+        return f"In small words, punctuation and lengths, {limit} is met by {within}, and missed by {outside}."
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {
