@@ -1,15 +1,27 @@
 """A plain, slow checker of the promises. It imports nothing from writealike, so that it shares no mistake with it."""
 
 import re
+import unicodedata
 
 UNSAFE = re.compile(r"@\w|https?:|www\.|\w\.(com|org|net|io|gov)\b|\(?\b\d{3}\)?[-. ]\d{3}[-. ]\d{4}\b")
 MARKER = re.compile(r"[\x00-\x09\x0b-\x1f]|  |^\s|\s$")
 FINISHED = re.compile(r"[.!?…][\"'”’)\]]*$")
 
 
+def word_of(piece):
+    """Letters, digits and the vowel signs of India's scripts, with the signs of C++, C# and .NET."""
+    piece, word = piece.casefold(), ""
+    for at, char in enumerate(piece):
+        is_vowel_sign = unicodedata.category(char)[0] == "M" and "\u0900" <= char <= "\u0dff"
+        is_last_sign = char in "+#" and piece[:at].rstrip("+#")[-1:].isalpha()
+        is_first_dot = not word and re.match(r"\.[a-z]{2}", piece[at:]) and piece[at - 1 : at] != "."
+        if char.isalnum() or is_vowel_sign or is_last_sign or is_first_dot:
+            word += char
+    return word
+
+
 def words_of(text):
-    pieces = ("".join(char for char in piece.casefold() if char.isalnum()) for piece in text.split())
-    return [piece for piece in pieces if piece]
+    return [word for word in map(word_of, text.split()) if word]
 
 
 def text_of(article):
@@ -66,6 +78,9 @@ class Checker:
             broken.append(f"the archive's own title: {article.title}")
         if abs((length := sum(len(block.text.split()) for block in article.blocks)) - words) > words / 10:
             broken.append(f"{length} words, not {words}")
+        for straight, curly in (("'", "[‘’]"), ('"', "[“”]")):
+            if straight in text_of(article) and re.search(curly, text_of(article)):
+                broken.append(f"both straight and curly marks: {text_of(article)}")
         for text in filter(None, (article.title, article.subtitle)):
             broken += self.in_text(text, must_end=False)
         for block, follower in zip(article.blocks, [*(b.kind for b in article.blocks[1:]), None], strict=True):

@@ -107,7 +107,7 @@ def test_an_array_forged_with_its_checksum_is_refused_or_harmless(arrays, tmp_pa
             use_in_every_way(tmp_path / "a.voice")
         except WritealikeError as error:
             refused += isinstance(error, VoiceFileError)
-    assert refused > len(arrays) / 2
+    assert refused > sum(array.size > 1 for array in arrays.values()) / 2
 
 
 @pytest.mark.parametrize(
@@ -120,9 +120,9 @@ def test_an_array_forged_with_its_checksum_is_refused_or_harmless(arrays, tmp_pa
         ("articles.jsonl", b"slugs", b"\\u001b[2J"),
         ("articles.jsonl", b'"kind":"heading"', b'"kind":"script"'),
         ("articles.jsonl", b"{", b"[" * 100_000),
-        ("derived1/corpus.spellings", b"slugs", b"\x1b[2J!"),
-        ("derived1/corpus.spellings", b"slugs", "\x9b2J!".encode()),
-        ("derived1/corpus.spellings", b" slugs ", b"  "),
+        ("derived2/corpus.spellings", b"slugs", b"\x1b[2J!"),
+        ("derived2/corpus.spellings", b"slugs", "\x9b2J!".encode()),
+        ("derived2/corpus.spellings", b" slugs ", b"  "),
     ],
     ids=lambda value: repr(value[:20]),
 )

@@ -1,6 +1,7 @@
 """What the writing layer relies on, of every neural engine."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from archives import post
 import writealike
 from writealike.article import ROLES
 from writealike.engines.neural import log_softmax, spell
+from writealike.engines.next_words import AFTER_A_SENTENCE
 from writealike.engines.protocol import size_in_bytes
 from writealike.sample import sample_paths
 
@@ -96,10 +98,18 @@ def test_next_gives_whole_words_with_the_chances_that_scoring_gives(engine):
     assert 0.1 < sum(prediction.values()) <= 1.001
     opening = [engine.codec.start, *engine.codec.mark("paragraph")]
     shorter, longer = (
-        opening + engine.codec.encode("paragraph", text) for text in ("It is one of", "It is one of the")
+        opening + engine.codec.encode("paragraph", f"{AFTER_A_SENTENCE} {text}")
+        for text in ("It is one of", "It is one of the")
     )
     chance = math.exp(-engine.surprisal(longer)[len(shorter) - 1 :].sum())
     assert 0.5 * chance < prediction["the"] <= 1.05 * chance
+
+
+@pytest.mark.parametrize("words", ["", "It is one of", "The committee", "I don", "The wheel"])
+def test_next_offers_only_words_and_closing_punctuation(engine, words):
+    prediction = engine.next(words, at_start=True)
+    shape = r"\w+(['’.-]\w+)*" + r"|[.,;:!?…)—–]|" * bool(words)
+    assert prediction and all(re.fullmatch(shape, word) for word in prediction), prediction
 
 
 def test_the_same_seed_repeats_a_run_and_saving_changes_nothing(voice, engine_name, quick_options):

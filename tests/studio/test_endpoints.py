@@ -109,3 +109,10 @@ def test_a_bad_request_gets_its_cause(client, path, body, status, cause):
 def test_a_port_in_use_is_named(client, sample):
     with pytest.raises(OptionError, match="--port"):
         Studio(sample, "me.voice", client.base_url.port)
+
+
+def test_allow_reaches_the_safety_filter(serve, sample_file):
+    with connect(serve(voice_of("See example.com now."), sample_file)) as client:
+        assert client.post("/api/say", json={"max_copy": "off"}).status_code == 400
+        reply = client.post("/api/say", json={"max_copy": "off", "allow": ["example.com"]})
+    assert reply.json()["sentences"] == ["See example.com now."]

@@ -62,6 +62,7 @@ control_options = together(
     click.option("--min-p", type=float, metavar="P", help="Skip words less than P times as likely as the likeliest."),
     click.option("--backoff", type=float, metavar="W", help="How readily ngram drops its context, from 0.05 to 1."),
     click.option("--ban", multiple=True, metavar="PHRASE", help="Never write this word or phrase. Repeatable."),
+    click.option("--allow", multiple=True, metavar="WORD", help="Write it even if it looks like a link. Repeatable."),
     click.option(
         "--max-copy",
         default=str(DEFAULT_MAX_COPY),

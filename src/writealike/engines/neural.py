@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.article import Article, Role
+from writealike.article import ROLES, Article, Role
 from writealike.engines.protocol import Prediction, Score, size_in_bytes
 
 Mark = Role | Literal["contents"]
@@ -106,9 +106,7 @@ class NeuralEngine(ABC):
         """The likeliest words only, so the probabilities sum to less than one."""
         from writealike.engines.next_words import next_words
 
-        block = self.codec.encode("paragraph", (words if at_start else f"... {words}").strip())
-        block = block[-self.window // 2 :] if self.window else block
-        return Prediction(next_words(self, block).items(), context=len(words.split()), top=top)
+        return Prediction(next_words(self, words.strip(), at_start).items(), context=len(words.split()), top=top)
 
 
 def front_matter(codec: Codec, article: Article) -> Iterator[tuple[Mark, str]]:
@@ -119,6 +117,13 @@ def front_matter(codec: Codec, article: Article) -> Iterator[tuple[Mark, str]]:
         yield "subtitle", article.subtitle
     if codec.lists_contents:
         yield from (("contents", block.text) for block in article.blocks if block.kind == "heading")
+
+
+def into_other_marks(codec: Codec, role: Mark) -> list[int]:
+    """Where one mark begins with another: the tokens that would turn an empty block of `role` into another kind."""
+    own = codec.mark(role)
+    marks = [codec.mark(other) for other in ROLES] + ([codec.mark("contents")] if codec.lists_contents else [])
+    return [mark[len(own)] for mark in marks if mark != own == mark[: len(own)]]
 
 
 def spell_part(codec: Codec, role: Mark, text: str) -> list[int]:

@@ -26,7 +26,7 @@ from writealike.text.corpus import Splitting
 from writealike.text.tokens import UNTIDY
 
 # Raise this number with any change to tokens, hashes or tables. Older ones are then passed over and rebuilt.
-_DERIVED = "derived1/"
+_DERIVED = "derived2/"
 
 _SPLIT = ("train", "validation", "test", "cut")
 

@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 
 from writealike.engines.count_engine import PROSE
 from writealike.text.corpus import PART_ROLES
+from writealike.text.quotes import PAIRS
+from writealike.text.sentences import FULL_STOPS
 from writealike.text.tokens import END, START
 
 Array = NDArray[Any]
@@ -76,6 +78,10 @@ _RULES: dict[str, tuple[str, int, Callable[[Array, Size], bool]]] = {
     "corpus.article_starts": ("i8", 1, lambda array, size: _rises(array, 0, size("corpus.part_roles"))),
     "habits.stops": ("?", 0, lambda array, size: True),
     "habits.smileys": ("?", 0, lambda array, size: True),
+    "habits.full_stop": ("i8", 0, lambda array, size: bool(0 <= array < len(FULL_STOPS))),
+    "habits.curly_apostrophes": ("?", 0, lambda array, size: True),
+    "habits.quote_pair": ("i8", 0, lambda array, size: bool(0 <= array < len(PAIRS))),
+    "habits.spelled_names": ("u1", 1, lambda array, size: True),
     "habits.capitals": ("?", 0, lambda array, size: True),
     "habits.sentence_tokens": ("f8", 0, lambda array, size: bool(0 < array <= size("corpus.tokens"))),
     "habits.post_sentences": (

@@ -31,6 +31,7 @@ class Controlled(Drawn):
     min_p: float | None = None
     backoff: float | None = None
     ban: Texts | Text | None = None
+    allow: Texts | Text | None = None
     max_copy: int | Literal["off"] | None = None
 
 

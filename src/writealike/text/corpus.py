@@ -23,6 +23,9 @@ Parts = NDArray[np.bool_]
 PART_ROLES = (*ROLES, "label")
 """A speaker's label is a part of its own, so that no sentence starts with one."""
 
+LONGEST_WORD = 300
+"""In bytes, of which a letter may take three."""
+
 _ROLE_IDS = {role: number for number, role in enumerate(PART_ROLES)}
 _OPEN, _CLOSE = f" {MARKS[START]}", f" {MARKS[END]}"
 _SPACE = ord(" ")
@@ -115,6 +118,12 @@ class Corpus:
         text = self.spellings.take(places + np.arange(len(places)), mode="clip")
         text[written - 1] = _SPACE
         return join(["", str(text.data, "utf-8", "replace")]).split(_CLOSE)[:-1]
+
+    @cached_property
+    def overlong(self) -> NDArray[np.bool_] | None:
+        """Which tokens are too long to be words, as pasted data is; None if there are none."""
+        overlong = np.diff(self._spelling_starts) > LONGEST_WORD + 1
+        return overlong if overlong.any() else None
 
     @cached_property
     def _spelling_starts(self) -> NDArray[np.intp]:

@@ -1,4 +1,4 @@
-"""A guess at the language, which only picks the abbreviations and ordinals that do not end a sentence."""
+"""The little that depends on the language: a guess at it, for splitting sentences, and the words that join a list."""
 
 import re
 from collections import Counter
@@ -20,6 +20,22 @@ _TELLTALES = {
     "ru": "и в не на что я с он как это",
     "sk": "sa je na že v sú ako aj ale som",
 }
+
+# Each language's "and", and how it opens a list of further things.
+_LIST_WORDS = {
+    "en": ("and", "Also "), "bg": ("и", "Също: "), "da": ("og", "Desuden: "), "de": ("und", "Außerdem: "),
+    "el": ("και", "Επίσης: "), "es": ("y", "Además: "), "fi": ("ja", "Lisäksi: "), "fr": ("et", "Et aussi\xa0: "),
+    "it": ("e", "Inoltre: "), "nl": ("en", "Verder: "), "pl": ("i", "Ponadto: "), "pt": ("e", "E ainda: "),
+    "ru": ("и", "А также: "), "sk": ("a", "Ďalej: "),
+}  # fmt: skip
+_AND_AT_LEAST = 0.005  # of the words; in each of these languages it is about one in forty
+
+
+def list_words(language: str, sample: str) -> tuple[str, str]:
+    """What stands before a list's last item, and before a further list. Only commas, unless `sample` bears it out."""
+    conjunction, further = _LIST_WORDS.get(language, ("", ""))
+    words = sample.lower().split()
+    return (f" {conjunction} ", further) if words.count(conjunction) > _AND_AT_LEAST * len(words) else (", ", "")
 
 
 def lacks_spaces(sample: str) -> bool:

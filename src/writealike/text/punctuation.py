@@ -37,6 +37,10 @@ def _cut(token: str, marks: str, whole: Collection[str]) -> list[str]:
     start, end = len(token) - len(token.lstrip(marks)), len(token.rstrip(marks))
     if start >= end:
         return [token]
+    # Signs that could be part of a word stay on it, so that no other word is made of the pieces.
+    end = len(token) - len(token[end:].lstrip("+#♯"))
+    if token[:start].endswith(".") and not token[:start].endswith(".."):
+        start -= 1
     if token[start : end + 1] in whole:
         end += 1
     if token[:start].isspace():

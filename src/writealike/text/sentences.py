@@ -8,8 +8,10 @@ import sentencex
 # sentencex takes time quadratic in the number of quotations, so a huge paragraph is fed in windows.
 _WINDOW = 20_000
 
-STOPS = frozenset(".!?…‽؟۔।॥։።။។。！？")
+FULL_STOPS = ".۔।॥։።။។。"
+STOPS = frozenset(FULL_STOPS + "!?…‽؟！？")
 _CLOSERS = "\"'”’“‘»«›‹)]} \xa0\u202f"
+_DANGLING = ",;-–—/&،؛"
 _DOTTED_ORDINALS = frozenset({"da", "de", "fi", "pl", "sk"})
 _ORDINAL = re.compile(r"(?<!\S)\d\d?\.$")
 ELIDED_START = (
@@ -29,11 +31,19 @@ class Ending(Enum):
     DANGLING = "dangling"
 
 
-_ENDINGS = dict.fromkeys(STOPS, Ending.STOP) | dict.fromkeys(",;-–—/&", Ending.DANGLING) | {":": Ending.COLON}
+_ENDINGS = dict.fromkeys(STOPS, Ending.STOP) | dict.fromkeys(_DANGLING, Ending.DANGLING) | {":": Ending.COLON}
 
 
 def ending_of(text: str) -> Ending:
     return _ENDINGS.get(text.rstrip(_CLOSERS)[-1:], Ending.BARE)
+
+
+def with_stop(text: str, full_stop: str) -> str:
+    """Text that ends a sentence. The stop takes the place of a comma or the like."""
+    if ending_of(text) in (Ending.DANGLING, Ending.COLON):
+        inside = text.rstrip(_CLOSERS)
+        text = inside.rstrip(_DANGLING + ": \xa0\u202f") + text[len(inside) :]
+    return text if ending_of(text) is Ending.STOP else text + full_stop
 
 
 def ends_sentence(text: str) -> bool:

@@ -43,6 +43,11 @@ class Commission:
     def typed(self) -> dict[str, str]:
         return {"--title": self.title, "--start": self.start, "--heading": " | ".join(self.headings)}
 
+    def text(self) -> str:
+        """All of the user's words that the article will hold, or stand beside."""
+        drafted = [text for _, text in self.draft.parts()] if self.draft else []
+        return " ".join([*self.typed().values(), *drafted, self.like])
+
     @property
     def _typed_words(self) -> int:
         return len(" ".join([self.start, *self.headings]).split()) + (self.draft.words if self.draft else 0)

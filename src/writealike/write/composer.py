@@ -23,20 +23,21 @@ def compose(
 ) -> Article:
     for flag, typed in commission.typed().items():
         rules.check_typed(typed, flag)
+    rules.quotes = rules.quotes.following(commission.text())
     words = commission.length(outliner.default_words)
     for _ in range(pen.attempts):
         draft = Draft(commission.outline(outliner, words, rng), words, rules, outliner.titles, on_progress)
         draft.subject = commission.about
         pen.write_headlines(draft)
-        _title_from_headings(draft)
+        _title_from_headings(draft, outliner)
         pen.write_body(draft)
         if abs(draft.words - words) <= words * TOLERANCE and _is_whole(draft):
             return draft.article()
     raise rules.failure(f"Could not write an article of {words:,} words")
 
 
-def _title_from_headings(draft: Draft) -> None:
-    """Where no title could be learned: "A, B and C", and below it "Also D and E"."""
+def _title_from_headings(draft: Draft, outliner: Outliner) -> None:
+    """Where no title could be learned: "A, B and C", and below it "Also D and E", in the author's language."""
     headings = [passage.text.rstrip(".:") for passage in draft.body if passage.slot.role == "heading" and passage.text]
     if not draft.title:
         for passage in draft.passages[: draft.body[0].at]:
@@ -44,8 +45,9 @@ def _title_from_headings(draft: Draft) -> None:
             if passage.text or not (is_title or draft.title):
                 continue
             for count in range(min(3, len(headings)), 0, -1):
-                listed = " and ".join(filter(None, (", ".join(headings[: count - 1]), headings[count - 1])))
-                if draft.add(passage, listed if is_title else f"Also {listed}"):
+                conjunction, further = outliner.list_words
+                listed = conjunction.join(filter(None, (", ".join(headings[: count - 1]), headings[count - 1])))
+                if draft.add(passage, listed if is_title else further + listed):
                     del headings[:count]
                     break
     for passage in draft.passages[: draft.body[0].at]:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from writealike.errors import CannotWriteError, OptionError
+from writealike.text.phrases import Phrase
 from writealike.text.words import fold_word
 from writealike.write.guard import is_exempt
-from writealike.write.safety import is_safe
 
 MOST_WORDS_IN_A_SENTENCE = 500
-_WORD_JOINERS = "'’-"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,8 +30,6 @@ class Constraints:
             raise OptionError(f"--min-words can be at most {MOST_WORDS_IN_A_SENTENCE}. For longer text, use write.")
         if self.end and not fold_word(self.end.split()[0]):
             raise OptionError('--end must open with a word, as in --end "or not?".')
-        if not is_safe(f"{self.include} | {self.end}"):
-            raise OptionError("A link, e-mail address, phone number or @handle is never written. Ask for other words.")
         if self.min_words or self.max_words or self.max_chars:
             self._check_room()
 
@@ -56,17 +52,13 @@ class Constraints:
                     )
 
     @cached_property
-    def phrase(self) -> re.Pattern[str] | None:
-        """Finds `include` as whole words, in any case and with either apostrophe."""
-        if not self.include:
-            return None
-        words = r"\s".join(re.sub("['’]", "['’]", re.escape(word)) for word in self.include.split())
-        return re.compile(rf"(?<!\w)(?<!\w[{_WORD_JOINERS}]){words}(?![{_WORD_JOINERS}]?\w)", re.IGNORECASE)
+    def phrase(self) -> Phrase | None:
+        return Phrase(self.include) if self.include else None
 
     @property
     def missing_phrase(self) -> str:
         """`include`, unless the typed opening or ending has it already."""
-        return "" if not self.phrase or self.phrase.search(f"{self.start} | {self.end}") else self.include
+        return "" if not self.phrase or self.phrase.is_in(f"{self.start} | {self.end}") else self.include
 
     def untyped(self, text: str, typed: str) -> list[str]:
         """The stretches that the copy rule applies to, where `text` goes on from `typed`."""
@@ -74,4 +66,4 @@ class Constraints:
             text = text[: text.rindex(self.end)]
         if not is_exempt(typed):
             text = typed + text
-        return self.phrase.split(text, maxsplit=1) if self.phrase and is_exempt(self.include) else [text]
+        return self.phrase.split(text) if self.phrase and is_exempt(self.include) else [text]

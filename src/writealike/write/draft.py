@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -16,7 +16,6 @@ from writealike.write.brackets import attached, is_closed
 from writealike.write.guard import is_exempt
 from writealike.write.outline import HEADING_NUMBER, Slot, headline_key
 from writealike.write.rules import Rule, Rules
-from writealike.write.safety import is_safe
 
 TOLERANCE = 0.1
 """How far the length of the body may be from what was asked."""
@@ -63,6 +62,7 @@ class Draft:
         archive_titles: Collection[str],
         on_progress: Callable[[Article], None] | None = None,
     ) -> None:
+        slots = [replace(slot, given=rules.quotes.set(slot.given)) if slot.given else slot for slot in slots]
         self.passages = [Passage(slot, at) for at, slot in enumerate(slots)]
         self.body = [passage for passage in self.passages if passage.slot.role not in ("title", "subtitle")]
         self.target = words
@@ -114,7 +114,7 @@ class Draft:
 
     def add(self, passage: Passage, sentence: str) -> bool:
         """Appends a sentence unless it breaks a rule. One that lacks a full stop should be its passage's last."""
-        sentence = attached(passage.typed, sentence)
+        sentence = self.rules.quotes.set(attached(passage.typed, sentence), passage.typed)
         if passage.slot.role == "heading":
             # Whatever number the engine gave it, a heading carries that of its place, or none.
             number = sum(earlier.slot.numbered for earlier in self.passages[: passage.at + 1])
@@ -148,7 +148,7 @@ class Draft:
         passage.hashes = np.array([NOT_A_WORD], np.uint64) if is_exempt(passage.text) else hash_words(passage.text)
         passage.finished = not passage.slot.sentences
         self._sentences.add(headline_key(passage.text))
-        last = split_sentences(passage.text)[-1].strip()
+        last = split_sentences(passage.text, self.rules.language)[-1].strip()
         if not passage.finished and not (ending_of(last) is Ending.STOP and is_closed(last)):
             passage.typed = last
 
@@ -175,16 +175,15 @@ class Draft:
 
     def _clash(self, passage: Passage, text: str) -> Rule | None:
         """What `text` would break together with the words on either side of it."""
-        guard, banned = self.rules.guard, self.rules.banned
+        guard, banned, is_safe = self.rules.guard, self.rules.banned, self.rules.safety.passes
         reach = max(guard.limit if guard else 0, 30)
         earlier = self._neighbours(range(passage.at, -1, -1), reach)[::-1]
         later = self._neighbours(range(passage.at + 1, len(self.passages)), reach)
         before = " ".join(neighbour.text for neighbour in earlier)[-_NEIGHBOURING_CHARACTERS:]
         after = " ".join(neighbour.text for neighbour in later)[:_NEIGHBOURING_CHARACTERS]
-        joined = f"{before} {text} {after}"
-        if banned and any(m.end() > len(before) and m.start() <= len(before + text) for m in banned.finditer(joined)):
+        if banned and banned.touch(before, text, after):
             return Rule.BANNED
-        if not is_safe(joined) and is_safe(before) and is_safe(after):
+        if not is_safe(f"{before} {text} {after}") and is_safe(before) and is_safe(after):
             return Rule.UNSAFE
         if guard and guard.copies(_hashes(earlier), hash_words(text), _hashes(later)):
             return Rule.COPY

@@ -14,8 +14,9 @@ import numpy as np
 
 from writealike.article import Article, Block, Role
 from writealike.text.corpus import Splitting
+from writealike.text.languages import list_words
 from writealike.text.sentences import Ending, ending_of
-from writealike.text.words import fold_word
+from writealike.text.words import fold_words
 
 _LONGEST_DEFAULT = 1_000
 _SAMPLE_WORDS = 200_000
@@ -54,7 +55,7 @@ Section = list[Slot]
 
 def headline_key(text: str) -> str:
     """What two titles share if they differ only in case and punctuation."""
-    return " ".join(filter(None, map(fold_word, text.split())))
+    return " ".join(fold_words(text))
 
 
 class Outliner:
@@ -79,6 +80,13 @@ class Outliner:
             for article in self._articles
             for key in {headline_key(block.text) for block in article.blocks if block.kind == "heading"}
         )
+
+    @cached_property
+    def list_words(self) -> tuple[str, str]:
+        """The author's "and" and "Also", for a title that is made of headings."""
+        blocks = [block for article in self._articles for block in article.blocks]
+        sample = " ".join(block.text[:1_000] for block in blocks[:: len(blocks) // 200 + 1])
+        return list_words(self._splitting.language, sample)
 
     @cached_property
     def _line_width(self) -> int:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from dataclasses import replace
 from enum import Enum
 
 from writealike.errors import CannotWriteError, OptionError
 from writealike.text.habits import SMILEY, Habits, opens_in_lower_case
-from writealike.text.sentences import Ending, ending_of
-from writealike.text.words import count_words, fold_word, hash_words
+from writealike.text.phrases import Bans
+from writealike.text.sentences import FULL_STOPS, Ending, ending_of, with_stop
+from writealike.text.words import count_words, hash_words
 from writealike.write.brackets import attached, awaited_marks, is_closed
 from writealike.write.constraints import Constraints
 from writealike.write.guard import CopyGuard
-from writealike.write.safety import is_safe
+from writealike.write.safety import Safety
 
 
 class Rule(Enum):
@@ -28,7 +30,7 @@ class Rule(Enum):
         "repeated an earlier sentence: the archive is too small to give more. "
         "Add more text, ask for less, raise --temperature, or learn with a lower --order"
     )
-    UNSAFE = "held a link, e-mail address, phone number or @handle. Add more text that has none"
+    UNSAFE = "held a link, e-mail address, phone number or @handle. Add more text that has none, or --allow it"
     UNCLOSED = "left a quotation mark or bracket open. Add more text"
     UNFINISHED = "did not make a whole sentence. Add more text, or bring --temperature nearer to 1"
     LOOP = "went round in a loop. Raise --temperature, or loosen --top-k, --top-p or --min-p"
@@ -46,6 +48,7 @@ _USERS_RULES = frozenset({Rule.BANNED, Rule.MAX_CHARS, Rule.MAX_WORDS, Rule.MIN_
 _WORTH_A_LOOK = re.compile(
     r"""[()\[\]{}"“”„«»‹›‘‚@＠/0-9'’.:](?:(?<!['’.:])|(?<=[.:])\w|(?<=www\.)|(?<=['’])(?:(?<!\w.)|(?!\w)))"""
 )
+_FAR_LONGER = 3  # times the author's average sentence
 _ANY_ENDING = frozenset(Ending)
 _STOP = frozenset({Ending.STOP})
 
@@ -54,17 +57,44 @@ class Rules:
     """The rules of one request, with a tally of what they refused, so that a failure can name its cause."""
 
     def __init__(
-        self, habits: Habits, guard: CopyGuard | None, ban: Iterable[str] = (), constraints: Constraints | None = None
+        self,
+        habits: Habits,
+        guard: CopyGuard | None,
+        ban: Collection[str] = (),
+        constraints: Constraints | None = None,
+        allow: Collection[str] = (),
+        language: str = "en",
     ) -> None:
+        for flag, phrases in (("--ban", ban), ("--allow", allow)):
+            if not all(map(str.strip, phrases)):
+                raise OptionError(f"{flag} needs a word or phrase.")
         self.habits = habits
         self.guard = guard
-        self.constraints = constraints or Constraints()
+        self.language = language
+        self.safety = Safety(habits.names, allow)
+        self.constraints = self._fitted(constraints) if constraints else Constraints()
         self.max_chars = self.constraints.max_chars
-        self.banned = _compile_bans(ban)
+        self.banned = Bans(ban) if ban else None
+        self.quotes = habits.quotes.following(self.constraints.start + self.constraints.end)
         self.refusals: Counter[Rule] = Counter()
         self.said: set[str] = set()
         self.endings = _STOP if habits.stops else _ANY_ENDING
         """How a sentence of running text may end."""
+
+    def _fitted(self, wanted: Constraints) -> Constraints:
+        """The constraints with their words as they will be written."""
+        if not (wanted.include or wanted.end):
+            return wanted
+        include, end = self.safety.respelled(wanted.include), wanted.end
+        for flag, typed in (("--include", include), ("--end", end)):
+            if not self.safety.passes(typed):
+                raise OptionError(
+                    f"{flag} holds what looks like a link, e-mail address, phone number or @handle. "
+                    "Ask for other words, or let it through with --allow."
+                )
+        if end and self.habits.stops:
+            end = with_stop(end, FULL_STOPS[self.habits.full_stop])
+        return replace(wanted, include=include, end=end)
 
     def fault(self, text: str, endings: Collection[Ending], typed: str = "", prose: bool = True) -> Rule | None:
         """What is wrong with a sentence in itself. `text` goes on from the words `typed`, which are exempt."""
@@ -77,9 +107,9 @@ class Rules:
             marked = text if typed and awaited_marks(typed) is None else whole
             if not is_closed(SMILEY.sub("", marked) if self.habits.smileys else marked):
                 return Rule.UNCLOSED
-            if not is_safe(whole if is_safe(typed) else text):
+            if not self.safety.passes(whole if not typed or self.safety.passes(typed) else text):
                 return Rule.UNSAFE
-        if self.banned and self.banned.search(whole):
+        if self.banned and self.banned.are_in(whole):
             return Rule.BANNED
         return None
 
@@ -89,6 +119,8 @@ class Rules:
         A pen that has put whole batches through the guard passes `copy_checked`.
         """
         text = attached(typed, text) if typed else text
+        end = self.constraints.end
+        text = self.quotes.set(text.removesuffix(end), typed) + end if end else self.quotes.set(text, typed)
         line = (typed + text).strip().replace("\n", " ")
         fault = Rule.REPEAT if line in self.said else self.unmet(line) or self.fault(text, self.endings, typed)
         if not (fault or copy_checked) and self.copies_alone(text, typed):
@@ -108,7 +140,7 @@ class Rules:
             return Rule.MAX_WORDS
         if wanted.min_words and count_words(line) < wanted.min_words:
             return Rule.MIN_WORDS
-        if wanted.phrase and not wanted.phrase.search(line):
+        if wanted.phrase and not wanted.phrase.is_in(line):
             return Rule.INCLUDE
         return None
 
@@ -120,13 +152,20 @@ class Rules:
         return any(self.guard.copies_alone(hashes, words - len(hashes)) for hashes in stretches)
 
     def check_typed(self, text: str, flag: str) -> None:
-        if self.banned and (match := self.banned.search(text)):
-            raise OptionError(f'{flag} holds "{match[0]}", which --ban forbids. Drop one of the two.')
+        if self.banned and (phrase := next(self.banned.found_in(text), None)):
+            raise OptionError(f'{flag} holds "{phrase}", which --ban forbids. Drop one of the two.')
 
     def failure(self, what: str) -> CannotWriteError:
         # The copy rule always refuses many, so it is only to blame where the user's own rules refused few.
         blame = {rule: count * (5 if rule in _USERS_RULES else 1) for rule, count in self.refusals.items() if count}
         rule = max(blame, key=blame.__getitem__, default=Rule.REPEAT)
+        fewest, usual = self.constraints.min_words or 0, self.habits.sentence_tokens
+        # The longer a sentence, the surer it is to break some rule, however large the archive.
+        if fewest > _FAR_LONGER * usual and rule not in _USERS_RULES - {Rule.MIN_WORDS}:
+            return CannotWriteError(
+                f"{what}: --min-words {fewest} is far beyond the author's sentences, which average {usual:.0f} words. "
+                "Lower it, or use write for longer text."
+            )
         return CannotWriteError(f"{what}: most attempts {rule.value}.")
 
 
@@ -140,14 +179,3 @@ def loops(text: str) -> bool:
             if run == needed:
                 return True
     return False
-
-
-def _compile_bans(phrases: Iterable[str]) -> re.Pattern[str] | None:
-    """Matches whole words, whatever their case and the punctuation in and between them."""
-    patterns = []
-    for phrase in phrases:
-        if not phrase.strip():
-            raise OptionError("--ban needs a word or phrase.")
-        words = [r"[^\w\s]*".join(re.findall(r"[^\W_]", piece)) for piece in phrase.split() if fold_word(piece)]
-        patterns.append(r"(?<!\w)" + r"\W+".join(words) + r"(?!\w)" if words else re.escape(phrase.strip()))
-    return re.compile("|".join(patterns), re.IGNORECASE) if patterns else None

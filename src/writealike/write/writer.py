@@ -43,6 +43,7 @@ class Controls(TypedDict, total=False):
     min_p: float | None
     backoff: float | None
     ban: str | Iterable[str]
+    allow: str | Iterable[str]
     max_copy: int | Literal["off"]
 
 
@@ -81,7 +82,7 @@ class Writer:
         if constraints.end and not isinstance(engine, CountEngine):
             raise OptionError(f"The {engine.name} engine only writes forward. Drop --end, or add --engine markov.")
         job = self._job(engine, constraints, **controls)
-        job.rules.said.update(said)
+        job.rules.said.update(map(job.rules.quotes.set, said))
         return say(job.pen, job.rules, job.rng, n)
 
     def write(
@@ -109,6 +110,7 @@ class Writer:
         min_p: float | None = None,
         backoff: float | None = None,
         ban: str | Iterable[str] = (),
+        allow: str | Iterable[str] = (),
         max_copy: int | Literal["off"] = DEFAULT_MAX_COPY,
     ) -> _Job:
         if seed is not None and seed < 0:
@@ -117,7 +119,9 @@ class Writer:
         sampling = Sampling(temperature, top_k, top_p, min_p, backoff)
         if backoff is not None and engine.name != "ngram":
             raise OptionError("--backoff is for the ngram engine only. Drop it, or add --engine ngram.")
-        rules = Rules(self._archive.habits, self._guard(max_copy), [ban] if isinstance(ban, str) else ban, constraints)
+        ban, allow = ([given] if isinstance(given, str) else list(given) for given in (ban, allow))
+        language = self._archive.settings.splitting.language
+        rules = Rules(self._archive.habits, self._guard(max_copy), ban, constraints, allow, language)
         if isinstance(engine, CountEngine):
             return _Job(TablePen(Walker(engine, rules, sampling, rng), lambda: self.topics), rules, rng)
         from writealike.engines.neural import NeuralEngine

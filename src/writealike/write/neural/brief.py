@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from writealike.text.phrases import Phrase
 from writealike.write.neural.echoes import Echoes
 from writealike.write.rules import Rule
 
@@ -30,3 +32,10 @@ class Brief:
     """Whether it had best end with a colon."""
     refused: list[list[int]] = field(default_factory=list)
     """The tokens of earlier attempts."""
+
+    def lacks_phrase(self, text: str) -> bool:
+        return bool(self.include) and not self._phrase.is_in(text)
+
+    @cached_property
+    def _phrase(self) -> Phrase:
+        return Phrase(self.include)

@@ -43,6 +43,10 @@ class Page:
 
     def open(self, role: Mark, text: str = "") -> None:
         self.role, self.block = role, self.codec.encode(role, text)
+        if text.endswith("\n"):
+            # A line break may be spelled another way when a word follows it, as one will.
+            before_a_word = self.codec.encode(role, f"{text}a")[:-1]
+            self.block = before_a_word if self.codec.decode(role, before_a_word) == text else self.block
         self.recent = self.recent + self.codec.mark(role) + self.block
 
     def extend(self, tokens: list[int]) -> None:

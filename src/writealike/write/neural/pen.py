@@ -10,7 +10,9 @@ import numpy as np
 from writealike.article import Article
 from writealike.engines.neural import Mark, NeuralEngine
 from writealike.errors import CannotWriteError
+from writealike.text.phrases import Phrase
 from writealike.text.sentences import Ending, ending_of, split_label
+from writealike.text.words import word_span
 from writealike.write.draft import Draft, Passage
 from writealike.write.neural.batch import Batch, Job
 from writealike.write.neural.body import ATTEMPTS, ATTEMPTS_WHEN_NEEDED, GENTLY, Body
@@ -118,11 +120,13 @@ class NeuralPen:
         page.open("contents" if role == "heading" and self._engine.codec.lists_contents else role)
         # Headings count toward the length of the body, which may be very short.
         longest = usual + (min(usual + 4, draft.target / 20) if role == "heading" else usual + 12)
-        key_words = sorted(filter(self._can_write, draft.subject.split()), key=len)[-2:] if role == "title" else []
+        subject = (piece[slice(*word_span(piece))] for piece in draft.subject.split() if role == "title")
+        key_words = sorted(filter(self._can_write, filter(None, subject)), key=len)[-2:]
+        telling = [Phrase(word) for word in key_words if len(word) > 3 or word == key_words[-1]]
         refused: list[list[int]] = []
 
         def admit(text: str) -> bool:
-            strays = key_words and not any(word.casefold() in text.casefold() for word in key_words if len(word) > 3)
+            strays = telling and not any(word.is_in(text) for word in telling)
             trails_off = (
                 role == "subtitle" and passage.slot.ending is Ending.STOP and ending_of(text) is not Ending.STOP
             )

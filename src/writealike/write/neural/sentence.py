@@ -11,6 +11,7 @@ import numpy as np
 from writealike.engines.neural import Logits, NeuralEngine, log_softmax
 from writealike.text.habits import opens_in_lower_case
 from writealike.text.sentences import Ending, ending_of, split_sentences
+from writealike.text.words import ends_in_word, lengthens_word
 from writealike.write.brackets import is_closed
 from writealike.write.neural.batch import Job
 from writealike.write.neural.brief import Brief
@@ -19,7 +20,6 @@ from writealike.write.neural.sampler import NEVER, Sampler
 from writealike.write.neural.steering import Steering
 from writealike.write.outline import HEADING_NUMBER
 from writealike.write.rules import Rule, Rules, loops
-from writealike.write.safety import is_safe
 
 # Doubled spaces, control characters, and the remains of a character whose bytes were left incomplete.
 _UNTIDY = re.compile(r"\s\s|[\x00-\x09\x0b-\x1f\x7f]|\ufffd[^\ufffd]")
@@ -75,28 +75,37 @@ class SentenceWriter:
             longer = with_token(token)
             if not self._is_tidy(before[-1:], text, longer, page, brief):
                 return NEVER
+            if brief.lacks_phrase(longer) and not brief.lacks_phrase(text):
+                return NEVER  # "AI" would become "AIM"
             return echo(brief.typed + longer) if len(longer.split()) > len(text.split()) else 0.0
 
         while len(tokens) < page.longest_sentence and (words := len(text.split())) <= brief.room + 1:
-            logits = (yield context + tokens) + self._tilt
-            if words and spelled == len(tokens) and self._stops_here(logits, brief.urge_to_stop(text)):
-                return Sentence(text, tokens, ends_block=True)
+            untilted = yield context + tokens
+            logits, likeliest = untilted + self._tilt, int(untilted.argmax())
+            in_word = ends_in_word(text) and lengthens_word(text, with_token(likeliest)[len(text) :])
+            if in_word and logits[likeliest] < untilted[likeliest] - NEVER / 2:
+                logits[likeliest] = untilted[likeliest]  # the "#" of "C#" is spelling, even if the author never uses it
+            if words and spelled == len(tokens):
+                urge = brief.urge_to_stop(text)
+                if self._stops_here(logits, min(urge, 0) if in_word else urge):
+                    return Sentence(text, tokens, ends_block=True)
             overdue = max(words - due, len(tokens) + _TOKENS_TO_WIND_UP - page.longest_sentence)
             may_end = (
                 ending_of(text) is Ending.STOP and _LETTERS.search(whole := brief.typed + text) and is_closed(whole)
             )
-            if may_end and overdue > 0:
+            if may_end and overdue > 0 and self._opens_a_sentence(whole, " The"):
                 return Sentence(text, tokens)
-            self._steering.apply(logits, page, brief, tokens, text, overdue)
+            self._steering.apply(logits, page, brief, tokens, text, overdue, in_word)
             token = self._sampler.draw(logits, penalty)
             longer = with_token(token)
             # Only what comes next tells a full stop from an abbreviation's. It is then drawn again.
-            if may_end and _opens_a_sentence(brief.typed + text, longer[len(text) :]):
+            if may_end and self._opens_a_sentence(whole, longer[len(text) :]):
                 return Sentence(text, tokens[:spelled])
             tokens.append(token)
             if longer != text:
                 text, spelled = longer, len(tokens)
-            if not is_safe(text):
+            # Half of a name may look like a link, so a word is judged once the next has begun.
+            if not self._rules.safety.passes(text.rpartition(" ")[0]):
                 return Sentence(text, tokens, fault=Rule.UNSAFE)
             if page.role in ("paragraph", "quote", "item") and not brief.typed and HEADING_NUMBER.match(text):
                 return Sentence(text, tokens, fault=Rule.UNFINISHED)  # lists are the outline's affair
@@ -109,6 +118,11 @@ class SentenceWriter:
         log_chance = min(float(np.logaddexp.reduce(log_softmax(logits)[self._stops])), -1e-6)
         return self._sampler.happens(log_chance - math.log(-math.expm1(log_chance)) + urge)
 
+    def _opens_a_sentence(self, text: str, more: str) -> bool:
+        # The splitter does not take a digit for an opening, which would let sentences about numbers run on for ever.
+        sentences = split_sentences(text + re.sub(r"\d", "A", more), self._rules.language)
+        return len(sentences) > 1 and len(sentences[-1]) <= len(more)
+
     def _is_tidy(self, last_character: str, text: str, longer: str, page: Page, brief: Brief) -> bool:
         """Whether a token may turn `text` into `longer`, where the block so far ends in `last_character`."""
         if _UNTIDY.search((last_character or " ") + longer) or _MARKUP.search(longer):
@@ -116,7 +130,7 @@ class SentenceWriter:
         if text.strip() or not longer:
             return True
         if brief.typed:
-            return not (last_character.isalnum() and longer[0].isalnum())  # it would alter the user's last word
+            return not lengthens_word(brief.typed, longer)  # it would alter the user's last word
         if _BAD_OPENING.match(longer):
             return False
         if self._rules.habits.capitals and page.role in ("paragraph", "quote") and opens_in_lower_case(longer):
@@ -131,9 +145,3 @@ def _fault(text: str, brief: Brief) -> Rule | None:
     if loops(text) or not brief.echoes.can_afford(text):
         return Rule.LOOP
     return None
-
-
-def _opens_a_sentence(text: str, more: str) -> bool:
-    # The splitter does not take a digit for an opening, which would let sentences about numbers run on for ever.
-    sentences = split_sentences(text + re.sub(r"\d", "A", more))
-    return len(sentences) > 1 and len(sentences[-1]) <= len(more)

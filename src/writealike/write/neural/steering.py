@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from writealike.article import ROLES
-from writealike.engines.neural import Codec, Logits
+from writealike.engines.neural import Codec, Logits, into_other_marks
 from writealike.write.neural.brief import Brief
 from writealike.write.neural.page import Page
 from writealike.write.neural.sampler import NEVER
@@ -20,38 +19,37 @@ class Steering:
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
         self._never = np.array([*codec.stops, *codec.unwritable])
-        self._marks = [codec.mark(role) for role in ROLES]
-        if codec.lists_contents:
-            self._marks.append(codec.mark("contents"))
         self._full_stop, self._colon = (codec.encode("paragraph", f"a{sign}")[-1] for sign in ".:")
 
-    def apply(self, logits: Logits, page: Page, brief: Brief, tokens: list[int], text: str, overdue: float) -> None:
-        """Changes `logits`, which follow the `tokens` that spell `text`."""
+    def apply(
+        self, logits: Logits, page: Page, brief: Brief, tokens: list[int], text: str, overdue: float, in_word: bool
+    ) -> None:
+        """Changes `logits`, which follow the `tokens` that spell `text`. A push `in_word` would cut "C#" to "C."."""
         if not page.block and not tokens:
-            # Where one mark begins with another, the engine must not turn this block into that kind.
-            own = self._codec.mark(page.role)
-            logits[[mark[len(own)] for mark in self._marks if mark != own == mark[: len(own)]]] -= NEVER
-        if brief.include and brief.include.casefold() not in text.casefold():
-            self._toward_phrase(logits, page, brief, tokens, text)
+            logits[into_other_marks(self._codec, page.role)] -= NEVER
+        if brief.lacks_phrase(text):
+            self._toward_phrase(logits, page, brief, tokens, text, in_word)
         elif len(text.split()) < brief.fewest_words:
             logits[self._full_stop] -= _FIRMLY
-        elif overdue > 0:
+        elif overdue > 0 and not in_word:
             # A hard push would cut the sentence off, so it is kept for when gentler ones have failed.
             logits[self._full_stop] += _TOWARD_A_FULL_STOP * min(overdue, 2 + len(brief.refused))
-        if brief.leads_in:
-            logits[self._colon] += _TOWARD_A_COLON
-        # Cold sampling would write a refused sentence again, so each refusal makes its path dearer.
-        for refused in brief.refused:
-            if len(refused) > len(tokens) and refused[: len(tokens)] == tokens:
-                logits[refused[len(tokens)]] -= len(brief.refused) / 2
+        if not in_word:
+            logits[self._colon] += _TOWARD_A_COLON * brief.leads_in
+            # Cold sampling would write a refused sentence again, so each refusal makes its path dearer.
+            for refused in brief.refused:
+                if len(refused) > len(tokens) and refused[: len(tokens)] == tokens:
+                    logits[refused[len(tokens)]] -= len(brief.refused) / 2
         logits[self._never] -= NEVER
 
-    def _toward_phrase(self, logits: Logits, page: Page, brief: Brief, tokens: list[int], text: str) -> None:
+    def _toward_phrase(
+        self, logits: Logits, page: Page, brief: Brief, tokens: list[int], text: str, in_word: bool
+    ) -> None:
         phrase = spell_in_a_sentence(self._codec, brief.include)
         begun = max(length for length in range(len(phrase)) if tokens[len(tokens) - length :] == phrase[:length])
         if begun:
             logits[phrase[begun]] = logits.max() + _FIRMLY
-        elif page.block or tokens:
+        elif (page.block or tokens) and not in_word:
             urgency = len(text.split()) * max(1, 25 / max(1, brief.room)) + len(brief.refused)
             logits[phrase[0]] = max(logits[phrase[0]], logits.max() - 2 * _FIRMLY) + _TOWARD_A_PHRASE * urgency
             logits[self._full_stop] -= _TOWARD_A_PHRASE * len(brief.refused)

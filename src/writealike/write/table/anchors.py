@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +9,9 @@ import numpy as np
 from writealike.engines.count_engine import CountEngine
 from writealike.errors import CannotWriteError
 from writealike.text.tokens import bare
-from writealike.text.words import NOT_A_WORD, hash_pieces
+from writealike.text.words import NOT_A_WORD, fold_spelling, hash_pieces, word_span
 
 _MOST_SPELLINGS = 16
-_EDGES = re.compile(r"^[\W_]+|[\W_]+$")
 
 
 @dataclass(frozen=True)
@@ -60,16 +58,17 @@ def _forms(engine: CountEngine, token: str, flag: str, opens: bool, closes: bool
     ids = np.flatnonzero((corpus.hashes == hash_) & known).tolist()
     spellings = dict(zip(ids, (_plain(spelling) for spelling in corpus.vocabulary[ids]), strict=True))
     typed = _plain(token)
-    fits = re.compile(r"[\W_]*" * opens + re.escape(typed) + r"[\W_]*" * closes).fullmatch
-    forms = [
-        id_ for id_, spelling in spellings.items() if (fits(spelling) if hash_ != NOT_A_WORD else spelling == typed)
-    ]
+
+    def fits(spelling: str) -> bool:
+        before, found, after = spelling.partition(typed)
+        is_free = hash_ != NOT_A_WORD
+        return bool(found) and (not before or (opens and is_free)) and (not after or (closes and is_free))
+
+    forms = [id_ for id_, spelling in spellings.items() if fits(spelling)]
     if flag == "--end":
-        forms = forms or [
-            id_ for id_, spelling in spellings.items() if _EDGES.sub("", spelling) == _EDGES.sub("", typed)
-        ]
+        forms = forms or [id_ for id_, spelling in spellings.items() if _word(spelling) == _word(typed)]
     if not forms:
-        word = bare(token).rstrip(".") or bare(token)
+        word = _word(bare(token)) or bare(token)
         raise CannotWriteError(
             f'The {engine.name} engine never saw "{word}" in the author\'s own prose, so it cannot meet '
             f"{flag}. Choose a word from the archive."
@@ -78,4 +77,8 @@ def _forms(engine: CountEngine, token: str, flag: str, opens: bool, closes: bool
 
 
 def _plain(token: str) -> str:
-    return token.strip().casefold().replace("’", "'")
+    return fold_spelling(token.strip())
+
+
+def _word(token: str) -> str:
+    return token[slice(*word_span(token))]

@@ -37,8 +37,10 @@ class Candidates:
         return len(self.lengths)
 
     def well_formed(self, after_word: bool) -> NDArray[np.bool_]:
-        """Which have something in them, and tokens that fit together. `after_word`: they go on from a word."""
+        """Which have something in them, all of it words that fit together. `after_word`: they go on from a word."""
         fine = self.lengths > 1
+        if (overlong := self.engine.corpus.overlong) is not None:
+            fine &= self.total(overlong.take(self.tokens)) == 0
         if self.engine.joints:
             misplaced = self.engine.joints.misplaced(self.tokens)
             if after_word:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from writealike.article import Role
 from writealike.engines.ngrams import START_NODE
 from writealike.text.sentences import Ending
+from writealike.text.words import ends_in_word
 from writealike.write.draft import HEADLINES, TOLERANCE, Draft, Passage
 from writealike.write.table.candidates import Candidates
 from writealike.write.table.pool import Pool
@@ -106,7 +107,7 @@ class TablePen:
             for walks in (_POOL_WALKS, 4 * _POOL_WALKS, 4 * _POOL_WALKS)[: 3 if is_last else 1]:
                 tokens = self._walker.walk(sampler, np.full(walks, state, np.int32), longest=longest).tokens
                 batch = Candidates.of(self._engine, tokens)
-                fine, borrowed = batch.well_formed(after_word=typed[-1:].isalnum()), np.zeros(len(batch), np.bool_)
+                fine, borrowed = batch.well_formed(after_word=ends_in_word(typed)), np.zeros(len(batch), np.bool_)
                 if guard := self._rules.guard:
                     fine &= self._walker.original(batch, np.full(len(batch), guard.limit))
                     borrowed = guard.copying(batch.words, batch.sizes, guard.limits_alone(batch.sizes, 0))

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.text.corpus import Ids
-from writealike.text.sentences import Ending, ending_of
-from writealike.text.words import count_words
+from writealike.text.words import count_words, ends_in_word
 from writealike.write.guard import SHORT_SENTENCE, is_exempt
 from writealike.write.rules import Rule, loops
 from writealike.write.table.candidates import Candidates
@@ -29,8 +28,7 @@ class Sentences:
     def __init__(self, walker: Walker, typed: str) -> None:
         self._walker, self._rules, self._typed = walker, walker.rules, typed
         constraints = self._constraints = walker.rules.constraints
-        needs_stop = constraints.end and walker.rules.habits.stops and ending_of(constraints.end) is not Ending.STOP
-        self._ending = f" {constraints.end}".rstrip() + "." * bool(needs_stop)
+        self._ending = f" {constraints.end}".rstrip()
         self._typed_words = count_words(typed + self._ending)
         self._long_tried = self._long_original = 1
 
@@ -68,7 +66,7 @@ class Sentences:
         return [*((draw, _PATIENCE) for draw in first), (last, _LAST_PATIENCE // (1 + shortest // 20))]
 
     def _sift(self, batch: Candidates, check_copies: bool) -> NDArray[np.bool_]:
-        fine = batch.well_formed(after_word=self._typed[-1:].isalnum())
+        fine = batch.well_formed(after_word=ends_in_word(self._typed))
         if self._rules.guard and check_copies:
             original = self._walker.original(batch, self._rules.guard.limits_alone(batch.sizes, self._typed_words))
             # The rule spares short sentences, which would crowd in unless as many are dropped as of the rest.

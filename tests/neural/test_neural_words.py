@@ -1,0 +1,110 @@
+"""Whole words and the voice's language, with an engine whose every chance is known."""
+
+import numpy as np
+import pytest
+
+from writealike.engines.neural import Manner, NeuralEngine
+from writealike.text.habits import Habits
+from writealike.write.neural.batch import Batch
+from writealike.write.neural.brief import Brief
+from writealike.write.neural.echoes import Echoes
+from writealike.write.neural.page import Page
+from writealike.write.neural.sampler import NEVER, Sampler
+from writealike.write.neural.sentence import SentenceWriter
+from writealike.write.rules import Rules
+from writealike.write.sampling import Sampling
+
+
+class Chain(NeuralEngine):
+    """Its own codec and lanes. The chances of each piece of text depend only on the one before."""
+
+    start, stops, unwritable, lists_contents = 0, (0,), (), False
+
+    def __init__(self, chances):
+        self.chances, self.codec = chances, self
+        self.pieces = list(dict.fromkeys(["\n", "a", ".", ":", *(piece for row in chances.values() for piece in row)]))
+
+    def mark(self, role):
+        return [0]
+
+    def encode(self, role, text):
+        piece = max((piece for piece in self.pieces if text.startswith(piece)), key=len, default="a")
+        return [self.pieces.index(piece), *self.encode(role, text[len(piece) :])] if text else []
+
+    def decode(self, role, tokens):
+        return "".join(self.pieces[token] for token in tokens)
+
+    def lanes(self, count):
+        return self
+
+    def feed(self, tokens):
+        rows = (self.chances.get(self.pieces[fed[-1]], {"\n": 1}) for fed in tokens.values())
+        return np.log(np.array([[row.get(piece, 1e-9) for piece in self.pieces] for row in rows], np.float32))
+
+    def bookmark(self, lane):
+        return None
+
+    def restore(self, lane, bookmark):
+        pass
+
+    def surprisal(self, tokens):
+        return np.zeros(len(tokens) - 1)
+
+
+def chain(*pieces, **others):
+    return {before: {after: 1} for before, after in zip(("\n", *pieces), pieces, strict=False)} | others
+
+
+def write(engine, language="en", names=(), **wanted):
+    rules = Rules(Habits(True, True, 10, np.empty(0)), None, allow=names, language=language)
+    writer, page = (
+        SentenceWriter(engine, rules, Sampler(Sampling(top_k=1), np.random.default_rng(0))),
+        Page.under(engine, []),
+    )
+    page.open("paragraph")
+    batch = Batch(engine, 1)
+    batch.waiting.append(writer.write(page, Brief(admit=lambda _: True, echoes=Echoes(1), **wanted), attempts=1))
+    return next(batch.results()).text
+
+
+SHARP = chain("We", " all", " like", " C", "#", ".") | {" C": {"#": 0.7, ".": 0.3}}
+
+
+def test_a_sign_that_the_author_never_uses_may_still_finish_a_name():
+    engine = Chain(SHARP)
+    engine.manner = Manner(np.array([-NEVER * (piece == "#") for piece in engine.pieces], np.float32))
+    assert write(engine) == "We all like C#."
+
+
+@pytest.mark.parametrize("push", [{"room": 4}, {"urge_to_stop": lambda text: 30.0 * text.endswith("C")}])
+def test_no_push_to_end_cuts_a_word(push):
+    assert write(Chain(SHARP), **push) == "We all like C#."
+
+
+def test_steering_goes_on_past_a_word_that_only_holds_the_letters():
+    engine = Chain(
+        chain("She", " said", " so", ".") | {" said": {" so": 0.55, " AI": 0.45}, " AI": {"M": 0.6, ".": 0.4}}
+    )
+    assert write(engine, include="AI") == "She said AI."
+
+
+@pytest.mark.parametrize("room", [4, 50])
+def test_sentences_end_by_the_voices_language(room):
+    engine = Chain(chain("Es", " war", " 3", ".", " Mai", "!"))
+    assert write(engine, "de", room=room) == "Es war 3. Mai!"
+    assert write(engine, "en", room=room) == "Es war 3."
+
+
+def test_half_of_a_name_is_not_taken_for_a_link():
+    assert (
+        write(Chain(chain("See", " Web", ".", "con", "fig", " now", "!")), names=["Web.config"])
+        == "See Web.config now!"
+    )
+
+
+def test_next_joins_pieces_into_words():
+    after_we = {" prob": 0.4, " don": 0.2, "’": 0.1, ",": 0.1, " #": 0.1, " C": 0.06, " \ufffd": 0.04}
+    words = {" prob": {"ably": 0.99, ".": 0.01}, " don": {"’": 1}, "’": {"t": 1}, " C": {"#": 1}}
+    prediction = Chain({"\n": {" we": 1}, " we": after_we} | words).next("we", at_start=True)
+    likely = {word: chance for word, chance in prediction.items() if chance > 1e-4}
+    assert likely == pytest.approx({"probably": 0.396, "don’t": 0.2, ",": 0.1, "C#": 0.06}, abs=1e-3)
