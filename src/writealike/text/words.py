@@ -30,6 +30,7 @@ _OPTIONAL_MARKS = re.compile(
 _FOREIGN_LETTERS = re.compile(r"[^\W\0-\x7f]+")
 _LOOKALIKES = {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "„": '"', "♯": "#"}
 _WORTH_FOLDING = re.compile(f"[\u0300-\u036f\u0591-\u074a\u20d0-\u20ff\ufe00-\U000e01ef{''.join(_LOOKALIKES)}]")
+_PLAIN_OPENERS, _PLAIN_CLOSERS = '\n("“', '.,:;?!)"”'
 _SIGN_IN_A_NAME = re.compile(r"([+#.](?:(?<=[^\W\d_][+#])[+#]*|(?<=\.)(?<![\w.]\.)(?=[A-Za-z]{2})))")
 
 
@@ -71,7 +72,9 @@ def mask_punctuation(text: str) -> str:
 
 def fold_word(piece: str) -> str:
     """What all spellings of a word share, or "" if the piece is no word."""
-    folded = fold_spelling(piece)
+    # Nearly every piece is plain letters, with some punctuation that cannot be part of a name.
+    folded = piece.lstrip(_PLAIN_OPENERS).rstrip(_PLAIN_CLOSERS)
+    folded = folded.lower() if folded.isascii() else fold_spelling(folded)
     return folded if folded.isalnum() else _without_punctuation(folded)
 
 
