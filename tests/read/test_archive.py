@@ -168,3 +168,10 @@ def test_exclude_matches_a_path_a_title_or_text(read_export, pattern):
     reading = read_export(files, exclude=(pattern,))
     assert titles(reading) == ["On C"]
     assert reading.notes() == ["Left out 1 post: matched by --exclude"]
+
+
+def test_exclude_minds_neither_the_sources_own_name_nor_file_names_in_text(save):
+    folder = save({"a.md": "My diary is in index.html.", "b.html": "<p>Second."}, "blog")
+    reading = read(folder, ReadOptions(exclude=("blog", "*.html")))
+    assert bodies(reading) == [["My diary is in index.html."]]
+    assert reading.notes()[-1] == '--exclude "blog" matches no post'

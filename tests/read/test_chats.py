@@ -68,6 +68,11 @@ def test_what_the_app_wrote_is_no_message(read_file, notice):
     assert bodies(read_file("chat.txt", chat, **MINE)) == [["yes"]]
 
 
+def test_invisible_characters_do_not_join_two_peoples_messages(read_file):
+    chat = "25/04/2024, 08:10 - Ann Lee: yes\n\x1b[1m\u200b25/04/2024,\xa008:11\xa0-\xa0Bo: SECRET\n"
+    assert bodies(read_file("chat.txt", chat, **MINE)) == [["yes"]]
+
+
 def test_an_essay_may_quote_a_chat(read_file):
     essay = "We planned it all by phone. " * 10 + "\n\n25/04/2024, 08:10 - Bo: at ten\n\nAnd so we did.\n"
     assert len(read_file("a.txt", essay).articles[0].blocks) == 3

@@ -142,6 +142,52 @@ def test_ghost(read_export):
     assert_no_secret(everything)
 
 
+def test_wordpress_blocks_that_are_hidden_or_embedded(read_file):
+    def block(name, inner, attributes=""):
+        return f"<!-- wp:{name} {attributes}-->{inner}<!-- /wp:{name} -->"
+
+    hidden = block("group", block("group", "<p>Mine.</p>") + "<p>Too.</p>", '{"metadata":{"blockVisibility":false}} ')
+    body = hidden + block("embed", "<p>SECRET</p>") + block("paragraph", "<p>It is [private] here.</p>")
+    export = wordpress(wordpress_item("A", body))
+    assert bodies(read_file("a.xml", export)) == [["It is [private] here."]]
+    assert bodies(read_file("a.xml", export, include_private=True)) == [["Mine.", "Too.", "It is [private] here."]]
+
+
+def test_ghost_cards_in_the_editors_own_format(read_file):
+    cards = [
+        {"type": "html", "html": "<p>Open.</p>", "visibility": {"web": {"nonMember": True}}},
+        {
+            "type": "html",
+            "html": "<p>Paid.</p>",
+            "visibility": {"web": {"nonMember": False, "memberSegment": "status:-free"}},
+        },
+        {"type": "email", "html": "<p>By mail.</p>"},
+        {"type": "embed", "html": "<p>SECRET</p>"},
+    ]
+    export = json.dumps({"db": [{"data": {"posts": [{"lexical": json.dumps({"root": {"children": cards}})}]}}]})
+    assert bodies(read_file("a.json", export)) == [["Open."]]
+    assert bodies(read_file("a.json", export, include_paid=True)) == [["Open.", "Paid."]]
+    assert bodies(read_file("a.json", export, include_private=True)) == [["Open.", "Paid.", "By mail."]]
+
+
+def test_a_blogger_blog_for_invited_readers_is_private(read_export):
+    feed = '<feed xmlns:blogger="b"><entry><content>For us.</content></entry></feed>'
+    with pytest.raises(ReadError, match="1 post: private"):
+        read_export({"feed.atom": feed, "settings.csv": "blog_name,blog_read_access_mode\nB,PRIVATE"})
+
+
+def test_the_rest_of_metas_export_stays_shut(read_export):
+    others = json.dumps([{"text": "SECRET"}])
+    files = {
+        "your_facebook_activity/posts/your_posts_1.json": json.dumps(
+            [{"timestamp": 1, "data": [{"post": "Hi @[1:2:Bo]."}]}]
+        ),
+        "your_facebook_activity/groups/group_posts.json": others,
+        "ads_information/a.html": "<p>SECRET",
+    }
+    assert bodies(read_export(files, include_private=True)) == [["Hi Bo."]]
+
+
 def test_rss(read_export):
     feed = """<rss xmlns:content="c"><channel><title>Plot</title>
         <item><title>Why &lt;div&gt; won</title><pubDate>Fri, 01 Mar 2024 23:00:00 -0800</pubDate>

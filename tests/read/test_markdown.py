@@ -65,6 +65,8 @@ def test_an_excerpt_of_the_body_is_no_subtitle(read_file):
             ["See Hinges and that.", "Leek", "A plant."],
         ),
         ('::: {.content-hidden when-format="pdf"}\nOn the web.\n:::', ["On the web."]),
+        ("* Contents\n{:toc}\n\nSee {doc}`that`.\n\n*[RHS]: A society", ["See that."]),
+        ("---\nbibliography: a.bib\n---\n\\newpage\n\nSo says @venn2019, in C:\\leeks.", ["So says, in C:\\leeks."]),
         ("---\n\nBetween rules.\n\n---\n\nBelow.", ["Between rules.", "Below."]),
     ],
 )

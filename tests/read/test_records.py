@@ -70,12 +70,13 @@ def test_status_columns_are_obeyed(read_file):
         ("a.csv", "title,text\nA,They rose, then fell.\n", "row 2 has more cells than the header"),
         ("a.csv", 'title,text\nA,"They rose.\nB,They fell.\n', "quotes in row 2 do not pair up"),
         ("a.csv", "email,name\nann@example.com,Ann\n", "subscriber"),
+        ("a.json", '[{"id": 1, "parts": [{"words": "They rose."}]}]', "no field of its records is text"),
         ("a.jsonl", '{"text": "A."}\n{"text": }', "line 2 is not valid JSON"),
         ("a.jsonl", '{"blocks": [{"kind": "table", "text": ""}]}', "article 1 is malformed"),
         ("a.json", "[" * 100_000, "nests too deep"),
         ("a.json", '{"db": [{"data": {"posts": [1]}}]}', "not laid out as expected"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_faulty_file_gets_its_cause(read_file, name, content, message):
     with pytest.raises(ReadError, match=message):

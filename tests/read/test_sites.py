@@ -149,6 +149,7 @@ SITES = {
         ".obsidian/app.json": "{}",
         "Essays/open.md": post("publish: true"),
         "Diary/a.md": post(),
+        "Diary/_index.md": "",
     },
 }
 WITHOUT_CONFIG = {
@@ -230,7 +231,10 @@ def test_a_stray_config_file_does_not_make_a_site(save):
 def test_a_document_among_a_sites_files_is_no_post(save, tmp_path):
     inner = save({"a.txt": "The words of another."}, "inner.zip").read_bytes()
     reading = read(save({"hugo.toml": "", "content/a.md": post(), "static/inner.zip": inner}))
-    assert (len(reading.articles), reading.notes()) == (1, ["Passed over 2 files: no content of a Hugo site"])
+    assert (len(reading.articles), reading.notes()) == (
+        1,
+        ["Passed over 2 files: no content of a Hugo site (name one to have it read)"],
+    )
 
 
 def test_outside_a_site_too_the_built_page_of_a_draft_is_that_draft(read_export):

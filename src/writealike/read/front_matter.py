@@ -41,8 +41,11 @@ def split_front_matter(text: str) -> tuple[Fields, str]:
         fields = _typed_fields(found["fields"])
         known = set(map(plain_name, fields)) & {*MARKS, TITLE[0]}
         # "Draft: a history" may open a text, but "draft: true" does not.
-        is_marked = any(plain_name(name) in MARKS and re.fullmatch(r"\w+", value) for name, value in fields.items())
-        is_set_apart = found["fenced"] or "::" in found["fields"] or (len(fields) > 1 and "title" in known)
+        is_marked = any(
+            re.fullmatch(r"(?i)(?:draft|status|publish(?:ed)?):\w+", ":".join(each)) for each in fields.items()
+        )
+        has_title = "title" in known and (len(fields) > 1 or text.startswith("\n", found.end()))
+        is_set_apart = found["fenced"] or "::" in found["fields"] or has_title
         if (known and is_set_apart) or is_marked:
             return Fields(fields), text[found.end() :]
     return Fields({}), text

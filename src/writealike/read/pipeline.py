@@ -91,7 +91,10 @@ def _read_files(names: list[str], options: ReadOptions, reading: Reading, on_pro
             if file.source not in passed_over and not is_media(file.suffix) and (site := survey.passes_over(file)):
                 passed_over[file.source] = f"no content of {site}"
                 sites[site] += 1
-        reading.warnings += [f"Passed over {counted(n, 'file')}: no content of {site}" for site, n in sites.items()]
+        reading.warnings += [
+            f"Passed over {counted(count, 'file')}: no content of {site} (name one to have it read)"
+            for site, count in sites.items()
+        ]
         reading.left_out += [LeftOut("unreadable", source, str(error)) for source, error in finder.unreadable]
         reading.left_out += [LeftOut("file", source, reason) for source, reason in passed_over.items() if reason]
         files = [file for file in files if file.source not in passed_over]

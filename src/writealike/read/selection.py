@@ -42,7 +42,8 @@ def select(posts: list[Post], sources: list[str], options: ReadOptions, reading:
                 if whole.blocks != post.body.blocks:
                     post.status = strictest([post.status, *statuses & taken])
                 post.body = whole
-                excluded = {each: ids | _matching(each, [post], sources) for each, ids in excluded.items()}
+                for pattern, ids in excluded.items():
+                    ids |= _matching(pattern, [post], sources)
             if not post.body.blocks:
                 post.status = min(statuses, key=_STATUSES.index)
         if post.status not in taken:
@@ -179,8 +180,8 @@ def _matching(pattern: str, posts: list[Post], sources: list[str]) -> set[int]:
 def _match_author(wanted: str, posts: list[Post]) -> set[str]:
     """The spellings of the one author that has this name, or these words in their name."""
     names = Counter(name for post in posts for name in post.authors)
-    words = bare_words(wanted)
-    exact = {name for name in names if bare_words(name) == words}
+    words = bare_words(wanted) or tidy(wanted)  # A name may be all emoji.
+    exact = {name for name in names if (bare_words(name) or name) == words}
     matches = exact or {name for name in names if f" {words} " in f" {bare_words(name)} "}
     if not names:
         raise ReadError("The sources do not say who wrote their posts; leave out --author")

@@ -31,6 +31,11 @@ def without_controls(text: str) -> str:
     return text if _is_plain(text) else re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "", text)
 
 
+def plain_lines(text: str) -> str:
+    """Only what could hide a line's opening is mended: invisible characters, odd spaces and line ends."""
+    return re.sub(r"\r\n?", "\n", re.sub(_INVISIBLE, "", text)).replace("\xa0", " ")
+
+
 def tidy_paragraphs(text: str) -> list[str]:
     """What lies between blank lines, each piece tidied. One pass over the whole is faster than one for each."""
     return list(filter(None, map(str.strip, _tidy_lines(text).split("\n\n"))))

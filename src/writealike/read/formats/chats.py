@@ -15,7 +15,7 @@ from writealike.read.formats.recognise import CHAT_STAMP
 from writealike.read.formats.shapes import ID, checked
 from writealike.read.post import Body, Post, Status
 from writealike.read.sites.settings import read_settings
-from writealike.read.spacing import one_line, tidy, without_inline_markup
+from writealike.read.spacing import one_line, plain_lines, tidy, without_inline_markup
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _NUMERIC_DAY = re.compile(r"(\d{1,4})([-/.年년]) ?(\d\d?)(?:\2|[月월]) ?(\d{1,4})")
@@ -59,7 +59,7 @@ class _Said(NamedTuple):
 
 def read_chat_log(text: str, source: str) -> Iterator[Post]:
     """WhatsApp's text, or DiscordChatExporter's. Every time stamp ends the message above, whatever follows it."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    text = plain_lines(text)
     is_discord = bool(re.search(r"^Guild: .*\nChannel: ", text[:1000], re.MULTILINE))
 
     def said(stamp: re.Match[str], below: re.Match[str] | None) -> Iterator[_Said]:
@@ -159,7 +159,7 @@ def read_chat_records(
             status = Status.NOT_A_POST
         text = _DISCORD_NOTICE.sub("", record.text(text_names) or "")
         account = record.text(["authorid"]) or Fields.of(record.find("author")).text(["id"]) or ""
-        return _Said(name, record.text([*DATE, "ts"]), text, status, account)
+        return _Said(name or account, record.text([*DATE, "ts"]), text, status, account)
 
     return _posts(map(said, records), file.source)
 

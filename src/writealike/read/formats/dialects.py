@@ -23,7 +23,7 @@ _CODE = r"""
     (?s:(?!(?P=opening)).)*? (?:end|/\ ?)(?P=tag) [->%\ ]* [%}]\}"""
 _MARKUP = re.compile(
     rf"""
-    (?=[`~\\{{$^<:\[%=!@(\#])
+    (?=[`~\\{{$^<:\[%=!@(\#*])
     (?: `\{{(?:r|python|julia|ojs)\}}\ [^`\n]*` | `\$?=\ ?(?:this\.|dv\.|date\(|\[\[)[^`\n]*`   # code that is run
       | (?P<literal> {_LITERAL} )
       | (?P<code> {_CODE} | ^\$\$ [^$]+ \$\$
@@ -50,6 +50,7 @@ _MARKUP = re.compile(
       | (?<![\w:]):{1,2}[a-z]+\[ (?P<wrapped> (?:[^\[\]\n]|\[[^\[\]\n]*\])*+ ) \] (?:\{[^{}\n]*\})?   # directives
       | (?<![\w=])== (?P<marked> [^\s=] [^=\n]{0,300} ) (?<=\S)==(?![\w=])   # highlights
       | \[![a-z]+\][+-]? | ^!!!\ \w.* | ^\[TOC\]$ | \[\[_?toc_?\]\]      # the heads of callouts, and contents
+      | ^\*\[ [^\[\]\n]+ \]: .* | \{[a-z]+\}(?=`)        # abbreviations, and MyST's roles
       | ^:{3,} .*                                      # the fences of a callout
       | <[A-Z][a-z][\w.]*+ (?:\s(?:[^<>{]|\{[^{}]*\}|\{\{[^{}]*\}\})*)? />   # components
     )""",
@@ -73,8 +74,14 @@ _HIDDEN_CLASS = re.compile(
     r"""\.content-hidden(?!.*(?:when-format=["']?(?!["']?html)|unless-format=["']?html))"""
     r"""|\.content-visible.*(?:when-format=(?!["']?html)|unless-format=["']?html|when-(?:profile|meta))"""
 )
-# Elsewhere, `r x` is code and @ann a person.
-_PANDOC = re.compile(rf"(?P<cut> `r\ [^`\n]*` | (?<![\w/\[\\])-?@[a-zA-Z_][\w:-]*\w ) | {_LITERAL}", re.VERBOSE)
+# Elsewhere, `r x` is code, @ann a person and {a} text.
+_PANDOC = re.compile(
+    r"(?P<cut> `r\ [^`\n]*` | (?<![\w/\[\\])-?@[a-zA-Z_][\w:-]*\w | (?<![\w:\\])\\[a-z]{3,}(?:\{[^{}\n]*\})* ) |"
+    + _LITERAL,
+    re.VERBOSE,
+)
+_MDX = re.compile(r"(?P<cut> (?<![\\=])\{ [^{}\n]* \} ) |" + _LITERAL, re.VERBOSE)
+_CONTENTS = re.compile(r"^(?:[*-]|1\.) .*\n\{: ?toc\}", re.MULTILINE)
 _FIELD_LINE = re.compile(r"^[ \t]*(?:- )?[\w-][\w -]{0,40}:: .*\n?", re.MULTILINE)
 # Markdown between a component's tags is only rendered once they are gone.
 _COMPONENT = re.compile(r"^[ \t]*</?[A-Z][a-z][\w.]*(?:\s[^<>]*)?>[ \t]*$", re.MULTILINE)
@@ -99,6 +106,8 @@ def to_html(text: str, dialect: Dialect = "markdown") -> str:
 
     if dialect == "mdx":
         text = _MDX_SCRIPT.sub("", text)
+    if "toc}" in text:
+        text = _CONTENTS.sub("", text)
     if ":: " in text:
         text = _FIELD_LINE.sub("", text)
     text = _without_markup(text, dialect)
@@ -130,8 +139,8 @@ def _without_markup(text: str, dialect: Dialect) -> str:
         return next(filter(None, kept), _GAP)
 
     text = _MARKUP.sub(replace, text.replace(_GAP, ""))
-    if dialect == "pandoc":
-        text = _PANDOC.sub(lambda found: _GAP if found["cut"] else found[0], text)
+    if own_markup := {"pandoc": _PANDOC, "mdx": _MDX}.get(dialect):
+        text = own_markup.sub(lambda found: _GAP if found["cut"] else found[0], text)
     # What stood before a stop takes its space with it, and what stood in brackets takes those.
     pieces = text.replace(f" ({_GAP})", _GAP).split(_GAP)
     return "".join(each.rstrip(" ") if _STOP.match(later) else each for each, later in pairwise([*pieces, ""]))
@@ -194,4 +203,4 @@ def _template_tag(found: re.Match[str]) -> Tag:
         return Tag(found, "()", _status_of_element(name))
     if name == "if":
         return Tag(found, name, Status.PRIVATE if re.match(r" (?:false|0) ", arguments) else Status.PUBLISHED)
-    return Tag(found, name, status_of_tag(name), binding=name == "comment" and found["kind"] == "%")
+    return Tag(found, name, status_of_tag(name))

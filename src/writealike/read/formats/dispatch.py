@@ -117,7 +117,7 @@ def _read_text(kind: str, file: File, placing: Placing, options: ReadOptions) ->
 def _read_plain(text: str, file: File, placing: Placing, options: ReadOptions) -> list[Post]:
     """However its lines are taken, a file's front matter and Markdown's hidden parts are heeded."""
     fields, below = split_front_matter(text)
-    text = text if options.pretokenized else below
+    text = below if options.lines else text
     is_markdown = FORMATS.get(file.suffix) == "markdown"
     if is_markdown:
         from writealike.read.formats.dialects import restricted_parts

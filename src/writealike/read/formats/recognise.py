@@ -2,12 +2,13 @@
 
 import re
 
-from writealike.read.fields import TEXT, plain_name
+from writealike.read.fields import MARKS, TEXT, plain_name
 from writealike.read.files import File
 from writealike.read.formats.bodies import looks_like_markdown
 from writealike.read.front_matter import split_front_matter
 from writealike.read.options import ReadOptions
 from writealike.read.post import NotWritingError, UnreadableError
+from writealike.read.spacing import plain_lines
 
 
 def _by_suffix(groups: dict[str, str]) -> dict[str, str]:
@@ -71,7 +72,8 @@ _DAY = (
 )
 _TIME, _WORDS = r"\d\d?(?:[:.]| h )\d\d(?:(?:[:.]| min )\d\d)?", r"[^\d\n:\[\]]{0,16}?"
 CHAT_STAMP = re.compile(
-    rf"^[\ufeff\u200e\u200f ]*+(?P<bracket>\[[\u200e\u200f]?)?(?:{_DAY}{_WORDS}{_TIME}|{_TIME}{_WORDS}{_DAY})"
+    r'^[\u200e\u200f\u202a-\u202e \t"]*+(?P<bracket>\[[\u200e\u200f]?)?'
+    rf"(?:{_DAY}{_WORDS}{_TIME}|{_TIME}{_WORDS}{_DAY})"
     rf"{_WORDS}(?(bracket)\]|(?:\s[-–]|:)(?= ))",
     re.MULTILINE,
 )
@@ -121,7 +123,7 @@ def document_of(main_part: File) -> str:
 
 def is_chat_log(text: str) -> bool:
     """Whether a text opens with messages, or is mostly that. An essay may quote a few."""
-    opening = text[: 4 * _OPENING_BYTES].replace("\r\n", "\n").replace("\r", "\n")
+    opening = plain_lines(text[:_OPENING_BYTES])
     stamps = list(CHAT_STAMP.finditer(opening))
     if not stamps or re.search(r"^Guild: .*\nChannel: ", opening[: stamps[0].start()], re.MULTILINE):
         return bool(stamps)
@@ -144,7 +146,7 @@ def _by_opening(file: File, named: str | None, options: ReadOptions) -> str:
         return "front matter and html" if named == "html" else "markdown"
     if named != "text":
         return named
-    if split_front_matter(opening)[0].values:
+    if not MARKS.isdisjoint(split_front_matter(opening)[0].values) or opening.startswith(".. title:"):
         return "rst" if opening.startswith(".. ") else "markdown"
     if _PRIVATE_KEY.search(opening):
         raise NotWritingError("credentials")

@@ -99,11 +99,7 @@ def _read_records(records: list[Any], file: File, options: ReadOptions, is_chat:
     present = set(map(plain_name, names))
     text_names = [name for name in _text_names(options) if name in present]
     if not (text_names or "blocks" in names) and names:
-        shown = ", ".join(tidy(name).replace("\n", " ")[:30] for name in list(names)[:_MOST_NAMES_SHOWN] if name)
-        if present & {"email", "emailaddress", "password"} or "@" in shown:
-            raise NotWritingError(PRIVATE_DATA)
-        fault = f'it has no column "{options.column}"' if options.column else "no column is named like text"
-        raise UnreadableError(f"{fault}; give --column one of {shown}")
+        raise _no_text_column(records, file, options.column)
     if not options.column and {"objectid", "href"} <= present:
         raise NotWritingError("a site's search index")
     if is_chat or (any(each <= present for each in _CHAT_FIELDS) and not present & {*_MESSAGE_FIELDS, *TITLE[:-1]}):
@@ -128,6 +124,22 @@ def _read_records(records: list[Any], file: File, options: ReadOptions, is_chat:
         elif post.body.blocks and post.body.blocks[0].text.startswith("RT @"):
             post.status = Status.REPOST
         yield post
+
+
+def _no_text_column(records: list[dict[str, Any]], file: File, column: str | None) -> UnreadableError:
+    """Offers only the columns that --column could read."""
+    names = dict.fromkeys(name for record in records for name in record)
+    if {"email", "emailaddress", "password"} & set(map(plain_name, names)) or "@" in "".join(names):
+        return NotWritingError(PRIVATE_DATA)
+    cells = (cell for record in records for cell in record.items())
+    if not (
+        texts := {name: text for name, text in cells if isinstance(text, str) and text.strip() and plain_name(name)}
+    ):
+        error = UnreadableError if file.is_named else NotWritingError
+        return error("no field of its records is text; convert it to CSV with a column named text")
+    shown = ", ".join(tidy(name).replace("\n", " ")[:60] for name in list(texts)[:_MOST_NAMES_SHOWN])
+    fault = f'it has no column "{column}"' if column else "no column is named like text"
+    return UnreadableError(f"{fault}; give --column one of {shown}")
 
 
 def _own_article(record: dict[str, Any], source: str, number: int) -> Post:

@@ -40,8 +40,9 @@ class Generator:
     """The same for one page. {} stands for its name without the extension."""
     has_bundles: bool = False
     """Whether _index.md governs a section, and index.md makes its folder one page."""
-    is_vault: bool = False
-    """Whether it holds notes, titled by their names, of which only some may be marked for publishing."""
+    holds_notes: bool = False
+    """Whether some of its files may be marked for publishing, and the rest not. A generator heeds no such mark."""
+    titles_by_name: bool = False
 
 
 _HUGO = Generator(
@@ -69,7 +70,8 @@ _OBSIDIAN = Generator(
     content=r"(?!(?:.*/)?[\W\d_]*templates?/|.*\.excalidraw\.md$).*\.md",
     not_content="folder templates_folder",
     ignored="userIgnoreFilters excluded",
-    is_vault=True,
+    holds_notes=True,
+    titles_by_name=True,
 )
 
 # The first whose marks fit a folder is taken, so those with the most telling marks come first.
@@ -160,8 +162,10 @@ GENERATORS = (
         defaults="defaults",
     ),
     _HUGO,
-    replace(_HUGO, name="a static site", marks="_index.md content/posts content/post content/blog"),
     replace(_OBSIDIAN, name="a Quartz site", marks="quartz.config.*", configs="quartz.config.ts",
             content_folders="content", ignored="ignorePatterns"),
     _OBSIDIAN,
+    # These may be no site at all, so all that they hold is read.
+    Generator(name="a static site", marks="_index.md content/posts content/post content/blog", content=".*",
+              content_folders="content", has_bundles=True, holds_notes=True),
 )  # fmt: skip

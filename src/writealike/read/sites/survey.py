@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from writealike.read.dates import date_in_path
 from writealike.read.fields import SUBTITLE, TITLE, Fields
 from writealike.read.files import File, Folder, Zipped
 from writealike.read.post import Body, OptIn, Post, Status, strictest
@@ -36,7 +37,7 @@ class Placing:
     is_index: bool = False
     title: str | None = None
     notes: str | None = None
-    """Names the notes among which some may be marked for publishing. A generator heeds no such mark."""
+    """Names the notes among which some may be marked for publishing."""
 
     def post(self, own: Fields, source: str) -> Post:
         """The post that has this front matter, as yet without its body."""
@@ -64,14 +65,16 @@ class Survey:
         return site.generator.name if site and site.governs(file) and not site.is_content(file) else None
 
     def placing(self, file: File) -> Placing:
-        if site := self._site(file):
-            return site.placing(file)
-        return Placing(notes="" if file.folders is None else file.source.rsplit("/", len(file.folders) + 1)[0])
+        site = self._site(file)
+        placing = site.placing(file) if site else Placing()
+        if site is None or site.generator.holds_notes:
+            placing.notes = "" if file.folders is None else file.source.rsplit("/", len(file.folders) + 1)[0]
+        return placing
 
     def _site(self, file: File) -> _Site | None:
         """The outermost, as a theme may hold a sample site. A vault may hold a real one."""
         sites = [site for site in self._sites(file.folder) if site in self._in_use]
-        return min(sites, key=lambda site: (site.generator.is_vault, not site.governs(file)), default=None)
+        return min(sites, key=lambda site: (site.generator.holds_notes, not site.governs(file)), default=None)
 
     def _sites(self, folder: Folder) -> list[_Site]:
         if folder.path not in self._roots:
@@ -128,8 +131,8 @@ class _Site:
         rules, name = self.generator, (below or path).lower()
         stem = posixpath.splitext(file.source.rpartition("/")[2])[0]
         placing = Placing(is_index=bool(_INDEX.fullmatch(name)))
-        if rules.is_vault:
-            placing = Placing(title=stem, notes="/".join(self.root.path))
+        if rules.titles_by_name:
+            placing = Placing(title=None if date_in_path(stem) and len(stem) == len("YYYY-MM-DD") else stem)
         statuses = [Status.DRAFT] * self._is_listed(file, self._words(rules.drafts))
         statuses += [Status.UNRENDERED] * self._is_ignored(file)
         if self.governs(file) or (file.is_named and below not in (None, path)):
@@ -179,7 +182,7 @@ class _Site:
         is_bundle = len(folder.path) > len(self.root.path) + self._content.count("/") and not self._data(
             folder, "_index.*"
         )
-        return is_bundle and not is_index and any(map(folder.names.__contains__, ("index.md", "index.Rmd")))
+        return is_bundle and not is_index and bool(self._data(folder, "index.*md index.markdown"))
 
     def _without_collection(self, path: str) -> str:
         collections = self._settings.find(self.generator.collections_setting)
