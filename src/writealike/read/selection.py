@@ -191,6 +191,6 @@ def _match_author(wanted: str, posts: list[Post]) -> set[str]:
         return matches - in_chats | {tidy(wanted)}
     if len({bare_words(name) for name in matches}) != 1 or len(in_chats) > 1:
         fault = "More than one author is" if matches else "No author is"
-        choices = Counter({name: names[name] for name in matches}) or names
+        choices = Counter({name: count for name, count in names.items() if name in matches}) or names
         raise ReadError(f'{fault} called "{wanted}"; give --author one of {list_names(choices)}')
     return matches
