@@ -78,6 +78,11 @@ def test_an_essay_may_quote_a_chat(read_file):
     assert len(read_file("a.txt", essay).articles[0].blocks) == 3
 
 
+def test_a_diary_with_times_is_no_chat(read_file):
+    diary = "2024-01-05 09:00 - Woke early.\n\n2024-01-06 09:00 - Rain again.\n\n2024-01-07 10:00 - Note: sun."
+    assert len(read_file("a.txt", diary).articles[0].blocks) == 3
+
+
 def test_a_chat_among_posts_is_left_out_with_the_names(read_export):
     reading = read_export({"a.txt": "An essay.", "b.txt": "25/04/2024, 08:10 - Bo: SECRET\n"})
     assert bodies(reading) == [["An essay."]]

@@ -18,6 +18,11 @@ FRONT_MATTERS = [
     '+++\ntitle = "T"\ndraft = true',
     '{\n"title": "T",\n"draft": true,\n}',
     "draft: true",
+    "# T\n\n---\ndraft: true\n---",
+    "```yaml\ndraft: true\n```",
+    "---\ndraft: true\ndraft: false\n---",
+    "---\ntitle: a long\none\ndraft: true",
+    '---js\n{ title: "T", draft: true }\n---',
     "Title: T\nStatus: draft",
     "---\nhidden: true\n---",
     "---\ntags: [garden, private]\n---",
@@ -58,6 +63,8 @@ def learned(reading):
         {"a.qmd": "Open [Secret]{.content-hidden}.\n\n:::: {.content-hidden}\n::: note\nSecret\n:::\nSecret\n::::"},
         {"a.qmd": 'Open.\n\n::: {.content-visible when-profile="staff"}\nSecret words.\n:::'},
         *({"a.md": f"{top}\n\nSecret words."} for top in FRONT_MATTERS),
+        {"a.md": "> [!note] Open %%Secret%%\n\n> [!private]\n> Secret words."},
+        {"a.html": '<html><head><meta name="status" content="draft"></head><p>Secret words.'},
         {"a.txt": "title: T\ndraft: true\n\nSecret words."},
         {"a.html": "<!-- note -->\n---\ndraft: true\n---\n<p>Secret words."},
         *({"a.eml": MAIL.format("Secret", f"{header}\n")} for header in HEADERS),
@@ -79,7 +86,7 @@ def test_it_is_left_out(save, files):
 
 
 def test_a_mark_in_code_or_in_prose_hides_nothing(read_file):
-    text = "Draft: a history of `%%` and `{{< private >}}`.\n\n    printf(%%);\n\nIt is 100%% so.\n\n```\n::: hidden\n```\n\nYes."
+    text = "Draft: a history of `%%` and `{{< private >}}`.\n\n    printf(%%);\n\nIt is 100%% so.\n\n```\n::: hidden\ndraft: true\n```\n\nYes."
     assert learned(read_file("a.md", text)) == "Draft: a history of %% and {{< private >}}. It is 100%% so. Yes."
 
 

@@ -66,7 +66,11 @@ def test_an_excerpt_of_the_body_is_no_subtitle(read_file):
         ),
         ('::: {.content-hidden when-format="pdf"}\nOn the web.\n:::', ["On the web."]),
         ("* Contents\n{:toc}\n\nSee {doc}`that`.\n\n*[RHS]: A society", ["See that."]),
-        ("---\nbibliography: a.bib\n---\n\\newpage\n\nSo says @venn2019, in C:\\leeks.", ["So says, in C:\\leeks."]),
+        (
+            "---\nbibliography: a.bib\n---\n\\newpage\n\nSo says @venn2019, of H~2~O in C:\\leeks.",
+            ["So says, of H2O in C:\\leeks."],
+        ),
+        ("A{{< sidenote >}}B{{< /sidenote >}} is $x_1$ {{< var a >}}.\n\n{% mermaid() %}\na\n{% end %}", ["A is."]),
         ("---\n\nBetween rules.\n\n---\n\nBelow.", ["Between rules.", "Below."]),
     ],
 )

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.]?)(\d\d?)\2(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
@@ -34,6 +35,7 @@ def is_day_first(spellings: Iterable[str]) -> bool | None:
     return orders.pop() if len(orders) == 1 else None
 
 
+@lru_cache(maxsize=4096)  # A chat has hundreds of messages a day.
 def parse_date(spelling: str, day_first: bool | None = None) -> str:
     """The day as written, in the author's own time zone. Raises ValueError with the reason."""
     spelling = spelling.strip()

@@ -19,8 +19,9 @@ _LITERAL = r"""
     (?<![^\n \t>]) (?P<fence>```+|~~~+) [^`\n]*+\n (?s:.*?) (?:(?P=fence)|\Z)
     | ``[^\n]{1,400}?`` | `[^`\n]*`"""
 _CODE = r"""
-    (?P<opening> \{(?:%|\{[<%])[- ]* (?P<tag>highlight|codeblock|capture|mermaid|katex|math)\b )
-    (?s:(?!(?P=opening)).)*? (?:end|/\ ?)(?P=tag) [->%\ ]* [%}]\}"""
+    (?P<opening> \{(?:%|\{[<%])[- ]*
+        (?P<tag>highlight|code(?:block)?|capture|mermaid|katex|math|(?:side|margin|foot)note)\b )
+    (?s:(?!(?P=opening)).)*? (?:end(?P=tag)?|/\ ?(?P=tag)) [->%\ ]* [%}]\}"""
 _MARKUP = re.compile(
     rf"""
     (?=[`~\\{{$^<:\[%=!@(\#*])
@@ -30,12 +31,13 @@ _MARKUP = re.compile(
           | ^\\begin\{{ (?s:(?!\n\n|\\begin\{{).)*? ^\\end\{{.* )"""
     r"""
       | \\{1,2}\( (?=[^\n\\]{0,200}?(?:[\^_=]|\\{1,2}[a-z])|\w\\) (?:(?!\\\().){1,400}? \\{1,2}\)   # TeX
-      | ^\\{1,2}\[ \s (?s:(?!\\\[).){1,2000}? \\{1,2}\] | (?P<escaped> \\. ) | \$\$ [^$]+ \$\$
-      | (?<![\w$])\$ (?: (?P<symbol>\w{1,3}) | [^\s$] [^$\n]{0,400} (?<![\s\\]) ) \$(?![\w$({])
+      | \\{1,2}\[ (?!\^) (?=\s*\n|[^\n\\]{0,200}?(?:[\^_=]|\\[a-z])) (?s:(?!\\\[).){1,2000}? \\{1,2}\]
+      | (?P<escaped> \\. ) | \$\$ [^$]+ \$\$
+      | (?<![\w$])\$ (?: (?P<symbol>[^\W_]{1,3}) | [^\s$] [^$\n]{0,400} (?<![\s\\]) ) \$(?![\w$({])
       | \{(?:%|\{[<%])[- ]* (?P<quote> (?:end|/\ ?)? (?:block|pull)?quote ) \b [^{}]* \}\}?
       | \{% (?:[^%{]|\{(?!%))*+ %\} | <% (?:[^%<]|<(?!%)|%(?!>))*+ %>    # Liquid, Jinja and Templater tags
       | \{\{ (?:[^{}]|\{(?!\{)|\}(?!\}))*+ \}\}        # their variables, and Hugo's shortcodes
-      | \{[:\#] [^{}\n]* \} | \{\#\s [^{}]* \#\} | \{/\* [^{}]* \*/\}    # attributes, and comments
+      | \{[:\#] [^{}\n]* \} | \{\#\s [^{}]* \#\} | \{/\* (?s:(?!\{/\*).)*? \*/\}    # attributes, and comments
       | \{(?:>>[^{}]*<<|--[^{}]*--|\+\+[^{}]*\+\+)\}   # an editor's notes and suggestions in CriticMarkup
       | (?: \[ (?P<span> [^\[\]]*+ ) \] | (?<=[)`\]\s]) | ^ )            # Pandoc's spans and attributes
         \{ (?: \ ?(?:\.[a-z][\w-]*|\#[\w:-]+|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}]+)|-|=\w+) )++ \ ?\}
@@ -45,12 +47,13 @@ _MARKUP = re.compile(
       | \[\^ [^\[\]\s]+ \](?!:)                        # footnote marks, even if their note is missing
       | !\[\[ [^\[\]\n]* \]\] | \(\([\da-f-]{36}\)\)   # other notes and blocks, shown in place
       | \[\[ (?:[^\[\]|\#\n]*/)? (?: (?P<note>[^\[\]|\#\n]+) \#[^\[\]|\n]* | \#\^?(?P<section>[^\[\]|\n]+) ) \]\]
-      | (?<!\S)\^[a-zA-Z\d-]{3,}[ \t]*$ | [\[(][\w -]{1,40}::\ [^\[\]()\n]*[\])]       # block ids and fields
+      | (?<!\S)\^(?!\d\d?\b)[a-zA-Z\d-]{2,}[ \t]*$ | [\[(][\w -]{1,40}::\ [^\[\]()\n]*[\])]       # block ids and fields
       | ^(?:\#[^\W\d][\w/-]*+[ \t]*+)++$ | ^\#\+[A-Z_]+.*                # a line of tags, and Logseq's blocks
       | (?<![\w:]):{1,2}[a-z]+\[ (?P<wrapped> (?:[^\[\]\n]|\[[^\[\]\n]*\])*+ ) \] (?:\{[^{}\n]*\})?   # directives
       | (?<![\w=])== (?P<marked> [^\s=] [^=\n]{0,300} ) (?<=\S)==(?![\w=])   # highlights
       | \[![a-z]+\][+-]? | ^!!!\ \w.* | ^\[TOC\]$ | \[\[_?toc_?\]\]      # the heads of callouts, and contents
       | ^\*\[ [^\[\]\n]+ \]: .* | \{[a-z]+\}(?=`)        # abbreviations, and MyST's roles
+      | (?<=\|\n\n) :\ .*                              # a table's caption
       | ^:{3,} .*                                      # the fences of a callout
       | <[A-Z][a-z][\w.]*+ (?:\s(?:[^<>{]|\{[^{}]*\}|\{\{[^{}]*\}\})*)? />   # components
     )""",
@@ -63,12 +66,14 @@ _TAGS = re.compile(
     r"""
       | \n\n (?P<indented> (?:(?:\ {4}|\t) (?![ \t]*(?:[-*+]|\d+\.)\ ) .*\n)++ ) | (?P<comment> %% )
       | ^:{3,} (?P<div> .* ) | \[ [^\[\]]*+ \] (?P<span> \{ [^{}\n]* \} )
+      | \[! (?P<callout> \w+ ) \]
       | \{ (?P<kind> %|\{[<%]|:[:/] ) [- ]* (?P<closes> end|/\ ? )? (?P<name> [\w-]* ) (?P<arguments> [^{}]* ) \}\}?
       | < (?P<slash> /? ) (?P<component> [A-Z][a-z]\w* ) [^<>]* (?<!/) >
     )""",
     re.VERBOSE | re.MULTILINE,
 )
-_HAS_TAGS = re.compile(r"%%|\{(?:%|\{[<%]|::)|:::|\]\{|</[A-Z]")
+_END_OF_QUOTE = re.compile(r"\n(?! ?>)")
+_HAS_TAGS = re.compile(r"%%|\{(?:%|\{[<%]|::)|:::|\]\{|\[!|</[A-Z]")
 # Quarto shows or hides by format or profile. A site is HTML, and has no profile.
 _HIDDEN_CLASS = re.compile(
     r"""\.content-hidden(?!.*(?:when-format=["']?(?!["']?html)|unless-format=["']?html))"""
@@ -76,6 +81,7 @@ _HIDDEN_CLASS = re.compile(
 )
 # Elsewhere, `r x` is code, @ann a person and {a} text.
 _PANDOC = re.compile(
+    r"(?<!~)(?P<mark>[~^]) (?P<raised>[\w+-]{1,9}) (?P=mark)(?!~) |"
     r"(?P<cut> `r\ [^`\n]*` | (?<![\w/\[\\])-?@[a-zA-Z_][\w:-]*\w | (?<![\w:\\])\\[a-z]{3,}(?:\{[^{}\n]*\})* ) |"
     + _LITERAL,
     re.VERBOSE,
@@ -131,7 +137,7 @@ def _without_markup(text: str, dialect: Dialect) -> str:
     has_quote_pairs = "{" in text and re.search(r"(?:end|/ ?)(?:block|pull)?quote[->% ]*[%}]\}", text)
 
     def replace(found: re.Match[str]) -> str:
-        if found["code"]:
+        if found["code"] and not (found["tag"] or "").endswith("note"):
             return f"<pre>{html.escape(' '.join(found['code'].split()))}</pre>"
         if found["quote"] and has_quote_pairs:
             return "\n\n</blockquote>\n\n" if found["quote"][0] in "e/" else "\n\n<blockquote>\n\n"
@@ -140,9 +146,9 @@ def _without_markup(text: str, dialect: Dialect) -> str:
 
     text = _MARKUP.sub(replace, text.replace(_GAP, ""))
     if own_markup := {"pandoc": _PANDOC, "mdx": _MDX}.get(dialect):
-        text = own_markup.sub(lambda found: _GAP if found["cut"] else found[0], text)
+        text = own_markup.sub(lambda found: _GAP if found["cut"] else found.groupdict().get("raised") or found[0], text)
     # What stood before a stop takes its space with it, and what stood in brackets takes those.
-    pieces = text.replace(f" ({_GAP})", _GAP).split(_GAP)
+    pieces = re.split(f"{_GAP}(?: *+{_GAP})*", text.replace(f" ({_GAP})", _GAP))
     return "".join(each.rstrip(" ") if _STOP.match(later) else each for each, later in pairwise([*pieces, ""]))
 
 
@@ -171,9 +177,13 @@ def _tags(text: str, spans: list[Span]) -> Iterator[Tag]:
             spans += (Span(*each.span(), Status.NOTE_TO_SELF) for each in marks)
             if "%%" not in found["indented"]:
                 position = found.start() + 2
-        elif found["span"]:
-            if (status := _status_of_classes(found["span"])) is not Status.PUBLISHED:
-                spans.append(Span(*found.span(), status))
+        elif names := found["span"] or found["callout"]:
+            if (status := _status_of_classes(names)) is Status.PUBLISHED:
+                position = found.start() + 1
+                continue
+            if found["callout"]:
+                position = below.start() if (below := _END_OF_QUOTE.search(text, position)) else len(text)
+            spans.append(Span(found.start(), position, status))
         elif found["div"] is not None:
             classes = found["div"].strip(": \t")
             yield Tag(found, ":::", _status_of_classes(classes) if classes else None, binding=True)

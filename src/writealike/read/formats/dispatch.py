@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _SUBSTACK_NAME = re.compile(r"posts\.csv|\d+\..*\.html")
 _GUTENBERG_MARK = re.compile(r"START OF TH(?:E|IS) PROJECT GUTENBERG")
+# Pelican's posts in HTML, and the drafts that Quarto builds.
+_PAGE_STATUS = re.compile(r"""<meta name=["'](?:quarto:)?status["'] content=["'](draft|hidden|published)""")
 _CHAT_PAGE = re.compile(r"""class=["']?(?:message default|chatlog__message)""")
 
 
@@ -95,7 +97,8 @@ def _read_text(kind: str, file: File, placing: Placing, options: ReadOptions) ->
             from writealike.read.html.page import read_page
 
             page = read_page(text, file.source)
-            page.status = strictest([page.status, placing.post(Fields({}), file.source).status])
+            fields = Fields({"status": said[1]} if (said := _PAGE_STATUS.search(text, 0, 50_000)) else {})
+            page.status = strictest([page.status, placing.post(fields, file.source).status])
             return [page]
         case "markdown" | "rst" | "front matter and html":
             from writealike.read.formats.documents import read_document

@@ -129,7 +129,7 @@ def is_chat_log(text: str) -> bool:
         return bool(stamps)
     messages = sum(bool(_SENDER.match(opening, stamp.end())) for stamp in stamps)
     above = opening[: stamps[0].start()].strip()
-    opens = len(above) < 200 and messages * 2 >= len(stamps) - 4 and messages > bool(above)
+    opens = len(above) < 200 and messages * 2 >= len(stamps) - 4 and messages > 1
     return opens or messages * 2 > len(re.findall(r"(?m)^.", opening))
 
 
