@@ -188,6 +188,16 @@ def test_the_rest_of_metas_export_stays_shut(read_export):
     assert bodies(read_export(files, include_private=True)) == [["Hi Bo."]]
 
 
+def test_linkedins_articles(read_export):
+    page = '<html><h1>{0}</h1><p class="created">Created on 2024-03-01 10:00</p><p class="published">{1}</p><div><p>{2}'
+    files = {
+        "Articles/a.html": page.format("Leeks", "Published on 2024-03-02 11:30", "They are up, and so are the beans."),
+        "Articles/b.html": page.format("Later", "---", "Half done."),
+    }
+    article = only(read_export(files))
+    assert (article.title, outline(article)) == ("Leeks", ["They are up, and so are the beans."])
+
+
 def test_rss(read_export):
     feed = """<rss xmlns:content="c"><channel><title>Plot</title>
         <item><title>Why &lt;div&gt; won</title><pubDate>Fri, 01 Mar 2024 23:00:00 -0800</pubDate>

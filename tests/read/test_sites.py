@@ -18,7 +18,7 @@ def post(*fields, toml=False):
 PAGE = "<html><body><main><h1>Built</h1><p>The words of a built page or a template, PATH.</p></main>"
 SITES = {
     "jekyll": {
-        "_config.yml": "exclude: [notes, '*.bak.md']\ncollections:\n  essays: {output: true}\n  people: {}\n"
+        "_config.yml": "include: [_pages]\nexclude: [notes, '*.bak.md']\ncollections:\n  essays: {output: true}\n  people: {}\n"
         "defaults:\n- scope: {path: _posts/diary}\n  values: {published: false}\n"
         "- scope: {path: '', type: pages}\n  values: {layout: page}",
         "_posts/2024-01-01-open.md": post(),
@@ -29,6 +29,8 @@ SITES = {
         "_posts/undated.md": post(),
         "_posts/2024-01-06-a.bak.md": post(),
         "_essays/open.md": post(),
+        "_pages/open.md": post(),
+        "_posts/notes/2024-01-07-open.md": post(),
         "open.md": post(),
         "_people/ann.md": post(),
         "_drafts/a.md": post(),
@@ -217,6 +219,13 @@ def test_part_of_a_site_is_under_the_same_rules(save, name, part):
 def test_a_named_file_inherits_its_sections_status(save):
     files = save(files_of("hugo"), "site").glob("content/diary/**/*.md")
     assert paths(read(files), "site") == ["content/diary/open.md"]
+
+
+def test_marks_for_publishing_hold_for_all_that_is_given(save, monkeypatch):
+    vault = save(files_of("a vault that marks some notes"), "vault")
+    assert titles(read([vault / "Essays", vault / "Diary"])) == ["Essays/open.md"]
+    monkeypatch.chdir(save({"a/open.md": post("publish: true"), "b.md": "Not marked."}))
+    assert titles(read(".")) == ["PATH"]
 
 
 def test_a_sites_built_pages_are_read_if_they_are_asked_for(save):

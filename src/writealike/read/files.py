@@ -21,20 +21,20 @@ if TYPE_CHECKING:
 MAX_FILE_BYTES = 1 << 30
 
 
-class Folder:
+class Directory:
     """A folder on disk or in a zip. `path` leads to it from the top of that, and `names` has hidden files too."""
 
-    def __init__(self, parent: Folder | None = None, name: str = "") -> None:
+    def __init__(self, parent: Directory | None = None, name: str = "") -> None:
         self._parent = parent
         self.path: tuple[str, ...] = (*parent.path, name) if parent else ()
-        self._children: dict[str, Folder] = {}
+        self._children: dict[str, Directory] = {}
         self.members: dict[str, File] = {}
 
     @cached_property
     def names(self) -> Collection[str]:
         return {*self._children, *self.members}
 
-    def child(self, *names: str) -> Folder:
+    def child(self, *names: str) -> Directory:
         folder = self
         for name in names:
             if name not in folder._children:
@@ -42,7 +42,7 @@ class Folder:
             folder = folder._children[name]
         return folder
 
-    def lineage(self) -> list[Folder]:
+    def lineage(self) -> list[Directory]:
         """The folders that lead to this one, and itself."""
         folders = [self]
         while (parent := folders[-1]._parent) and parent.path:
@@ -51,13 +51,13 @@ class Folder:
 
     def file(self, relative: str) -> File | None:
         *folders, name = posixpath.normpath(relative).split("/")
-        folder: Folder | None = self
+        folder: Directory | None = self
         for each in folders:
             folder = folder and (folder._parent if each == ".." else folder._children.get(each))
         return folder.members.get(name) if folder else None
 
 
-class DiskFolder(Folder):
+class DiskDirectory(Directory):
     @cached_property
     def names(self) -> Collection[str]:
         with suppress(OSError):
@@ -75,7 +75,7 @@ class File(ABC):
 
     source: str
     folders: tuple[str, ...] | None
-    folder: Folder
+    folder: Directory
 
     @property
     def is_named(self) -> bool:
@@ -123,7 +123,7 @@ class OnDisk(File):
     path: Path
 
     @classmethod
-    def at(cls, path: Path, folders: tuple[str, ...] | None, folder: Folder) -> OnDisk:
+    def at(cls, path: Path, folders: tuple[str, ...] | None, folder: Directory) -> OnDisk:
         # A name that is not valid UTF-8 could not be printed or stored.
         return cls(path.as_posix().encode(errors="replace").decode(), folders, folder, path)
 

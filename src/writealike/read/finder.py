@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from writealike.errors import ReadError
-from writealike.read.files import MAX_FILE_BYTES, DiskFolder, File, Folder, OnDisk, Piped, Zipped
+from writealike.read.files import MAX_FILE_BYTES, Directory, DiskDirectory, File, OnDisk, Piped, Zipped
 from writealike.read.formats.recognise import is_opened
 from writealike.read.post import UnreadableError
 
@@ -35,7 +35,7 @@ class Finder:
         self.unreadable: list[tuple[str, UnreadableError]] = []
         self._archives: list[ZipFile] = []
         self._unpacked_bytes = 0
-        self._disk = DiskFolder()
+        self._disk = DiskDirectory()
 
     def files(self, source: str) -> Iterator[File]:
         for file in self._outer_files(source):
@@ -64,7 +64,7 @@ class Finder:
             with path.open("rb") as stream:
                 yield _piped(source, stream)
 
-    def _folder(self, path: Path) -> Folder:
+    def _folder(self, path: Path) -> Directory:
         return self._disk.child(*Path(os.path.abspath(path)).parts)  # noqa: PTH100 (links stay as they were given)
 
     def _walk(self, root: Path) -> Iterator[File]:
@@ -90,7 +90,7 @@ class Finder:
             yield file
             return
         members: list[Zipped] = []
-        top = Folder().child(file.source)
+        top = Directory().child(file.source)
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             # Some Windows tools part folders with a backslash.
             parts = [part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".", "..")]
@@ -141,4 +141,4 @@ def _piped(source: str, stream: IO[bytes]) -> Piped:
         data += piece
         if len(data) > MAX_FILE_BYTES:
             raise ReadError(f"{source} is longer than the limit of {MAX_FILE_BYTES >> 30} GB; give less")
-    return Piped(source, None, Folder(), bytes(data))
+    return Piped(source, None, Directory(), bytes(data))

@@ -82,7 +82,7 @@ _HIDDEN_CLASS = re.compile(
 # Elsewhere, `r x` is code, @ann a person and {a} text.
 _PANDOC = re.compile(
     r"(?<!~)(?P<mark>[~^]) (?P<raised>[\w+-]{1,9}) (?P=mark)(?!~) |"
-    r"(?P<cut> `r\ [^`\n]*` | (?<![\w/\[\\])-?@[a-zA-Z_][\w:-]*\w | (?<![\w:\\])\\[a-z]{3,}(?:\{[^{}\n]*\})* ) |"
+    r"(?P<cut> `r\s[^`\n]*` | (?<![\w/\[\\])-?@[a-zA-Z_][\w:-]*\w | (?<![\w:\\])\\[a-z]{3,}(?:\{[^{}\n]*\})* ) |"
     + _LITERAL,
     re.VERBOSE,
 )

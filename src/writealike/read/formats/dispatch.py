@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 _SUBSTACK_NAME = re.compile(r"posts\.csv|\d+\..*\.html")
 _GUTENBERG_MARK = re.compile(r"START OF TH(?:E|IS) PROJECT GUTENBERG")
-# Pelican's posts in HTML, and the drafts that Quarto builds.
 _PAGE_STATUS = re.compile(r"""<meta name=["'](?:quarto:)?status["'] content=["'](draft|hidden|published)""")
 _CHAT_PAGE = re.compile(r"""class=["']?(?:message default|chatlog__message)""")
 
@@ -97,8 +96,7 @@ def _read_text(kind: str, file: File, placing: Placing, options: ReadOptions) ->
             from writealike.read.html.page import read_page
 
             page = read_page(text, file.source)
-            fields = Fields({"status": said[1]} if (said := _PAGE_STATUS.search(text, 0, 50_000)) else {})
-            page.status = strictest([page.status, placing.post(fields, file.source).status])
+            page.status = strictest([page.status, placing.post(_page_fields(text), file.source).status])
             return [page]
         case "markdown" | "rst" | "front matter and html":
             from writealike.read.formats.documents import read_document
@@ -115,6 +113,13 @@ def _read_text(kind: str, file: File, placing: Placing, options: ReadOptions) ->
 
             return read_gutenberg(text, file.source)
     return _read_plain(text, file, placing, options)
+
+
+def _page_fields(markup: str) -> Fields:
+    """Pelican's posts in HTML, the drafts that Quarto builds and LinkedIn's articles say whether they are published."""
+    if '<p class="created">Created on' in markup and not re.search(r'class="published">Published on \d', markup):
+        return Fields({"status": "draft"})
+    return Fields({"status": said[1]} if (said := _PAGE_STATUS.search(markup, 0, 50_000)) else {})
 
 
 def _read_plain(text: str, file: File, placing: Placing, options: ReadOptions) -> list[Post]:

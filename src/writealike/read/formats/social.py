@@ -88,8 +88,8 @@ def _audience(addressed: Activity) -> Status:
 def read_share(row: Fields, source: str) -> Post:
     """A row of LinkedIn's Shares.csv, which puts a further pair of quotes around each line break."""
     text = (row.text(["sharecommentary"]) or "").replace("\r\n", "\n")
-    if text.count("\n") == len(re.findall(r'(?<=")\n(?=")', text)):
-        text = re.sub(r'"\n"', "\n", text)
+    if text.count("\n") <= 2 * text.count('"\n"'):  # Not every export does.
+        text = text.replace('"\n"', "\n")
     post = row.post(source, typed_body(text))
     if "groupPost" in (row.text(["sharelink"]) or ""):
         post.status = strictest([post.status, Status.FOLLOWERS])

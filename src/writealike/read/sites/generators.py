@@ -22,8 +22,10 @@ class Generator:
     """The same, for those that the generator passes by."""
     needs_front_matter: str = "(?!)"
     """The same, for those that it passes by if they have no front matter."""
-    collections_setting: str = ""
+    collections: str = ""
     """A table of folders named _NAME that are rendered after all, if they have `output`."""
+    included: str = ""
+    """A list of more such folders."""
     not_content: str = ""
     """Settings that name templates, built pages and static files."""
     ignored: str = ""
@@ -42,7 +44,8 @@ class Generator:
     """Whether _index.md governs a section, and index.md makes its folder one page."""
     holds_notes: bool = False
     """Whether some of its files may be marked for publishing, and the rest not. A generator heeds no such mark."""
-    titles_by_name: bool = False
+    is_vault: bool = False
+    """Whether its notes are titled by their names."""
 
 
 _HUGO = Generator(
@@ -71,7 +74,7 @@ _OBSIDIAN = Generator(
     not_content="folder templates_folder",
     ignored="userIgnoreFilters excluded",
     holds_notes=True,
-    titles_by_name=True,
+    is_vault=True,
 )
 
 # The first whose marks fit a folder is taken, so those with the most telling marks come first.
@@ -156,7 +159,8 @@ GENERATORS = (
         # A post's name must hold its date.
         unrendered=r"(?:.*/)?(?:_(?!posts/|drafts/)|[#~]).*|(?:.*/)?_posts/(?!(?:.*/)?\d{2,4}-\d\d?-\d\d?-).*",
         needs_front_matter="(?!(?:.*/)?_(?:posts|drafts)/).*",
-        collections_setting="collections",
+        collections="collections",
+        included="include",
         not_content="destination",
         ignored="exclude",
         defaults="defaults",

@@ -13,8 +13,8 @@ from functools import cached_property
 from typing import Any
 
 from writealike.read.dates import date_in_path
-from writealike.read.fields import SUBTITLE, TITLE, Fields
-from writealike.read.files import File, Folder, Zipped
+from writealike.read.fields import SUBTITLE, TITLE, Fields, plain_name
+from writealike.read.files import Directory, File, Zipped
 from writealike.read.post import Body, OptIn, Post, Status, strictest
 from writealike.read.sites.generators import GENERATORS, Generator
 from writealike.read.sites.settings import is_within, read_settings, text_of_file
@@ -67,16 +67,23 @@ class Survey:
     def placing(self, file: File) -> Placing:
         site = self._site(file)
         placing = site.placing(file) if site else Placing()
-        if site is None or site.generator.holds_notes:
-            placing.notes = "" if file.folders is None else file.source.rsplit("/", len(file.folders) + 1)[0]
+        if site and site.generator.is_vault:
+            placing.notes = "/".join(site.root.path)
+        elif site is None or site.generator.holds_notes:
+            given = file.folder.path[: max(len(file.folder.path) - len(file.folders or ()), 1)]
+            placing.notes = "" if file.is_named else "/".join(given)
         return placing
 
     def _site(self, file: File) -> _Site | None:
         """The outermost, as a theme may hold a sample site. A vault may hold a real one."""
         sites = [site for site in self._sites(file.folder) if site in self._in_use]
-        return min(sites, key=lambda site: (site.generator.holds_notes, not site.governs(file)), default=None)
 
-    def _sites(self, folder: Folder) -> list[_Site]:
+        def doubt(site: _Site) -> tuple[bool, ...]:
+            return site.generator.holds_notes, not site.generator.is_vault, not site.governs(file)
+
+        return min(sites, key=doubt, default=None)
+
+    def _sites(self, folder: Directory) -> list[_Site]:
         if folder.path not in self._roots:
             for each in folder.lineage():
                 if each.path not in self._roots:
@@ -85,7 +92,7 @@ class Survey:
         return self._roots[folder.path]
 
 
-def _generator_of(folder: Folder) -> Generator | None:
+def _generator_of(folder: Directory) -> Generator | None:
     if not any(map(_FIRST_NAMES.match, folder.names)):
         return None
     fitting = (
@@ -96,7 +103,7 @@ def _generator_of(folder: Folder) -> Generator | None:
     return next(fitting, None)
 
 
-def _has(folder: Folder, path: str) -> bool:
+def _has(folder: Directory, path: str) -> bool:
     first, _, rest = path.partition("/")
     if inside := re.fullmatch(r"(.*)\?(\w+)", first):
         return inside[2] in text_of_file(folder.file(inside[1]))
@@ -105,7 +112,7 @@ def _has(folder: Folder, path: str) -> bool:
 
 @dataclass(eq=False)
 class _Site:
-    root: Folder
+    root: Directory
     generator: Generator
     _known: dict[tuple[tuple[str, ...], str], list[Fields]] = field(default_factory=dict)
 
@@ -131,7 +138,7 @@ class _Site:
         rules, name = self.generator, (below or path).lower()
         stem = posixpath.splitext(file.source.rpartition("/")[2])[0]
         placing = Placing(is_index=bool(_INDEX.fullmatch(name)))
-        if rules.titles_by_name:
+        if rules.is_vault:
             placing = Placing(title=None if date_in_path(stem) and len(stem) == len("YYYY-MM-DD") else stem)
         statuses = [Status.DRAFT] * self._is_listed(file, self._words(rules.drafts))
         statuses += [Status.UNRENDERED] * self._is_ignored(file)
@@ -176,35 +183,35 @@ class _Site:
                     return True
         return False
 
-    def _is_resource(self, file: File, folder: Folder) -> bool:
+    def _is_resource(self, file: File, folder: Directory) -> bool:
         """In a folder with an index.md, other Markdown is only there for that page to draw on."""
         is_index = folder.path == file.folder.path and file.name.startswith("index.")
-        is_bundle = len(folder.path) > len(self.root.path) + self._content.count("/") and not self._data(
-            folder, "_index.*"
+        is_below_top = len(folder.path) > len(self.root.path) + self._content.count("/")
+        is_bundle = (
+            is_below_top and not self._data(folder, "_index.*") and self._data(folder, "index.*md index.markdown")
         )
-        return is_bundle and not is_index and bool(self._data(folder, "index.*md index.markdown"))
+        return bool(is_bundle) and not is_index
 
     def _without_collection(self, path: str) -> str:
-        collections = self._settings.find(self.generator.collections_setting)
-        for name in collections if isinstance(collections, dict) else ():
-            if name != "posts" and Fields.of(collections[name]).says("output"):
-                path = path.replace(f"_{name}/".lower(), "/", 1)
-        return path
+        """A path without the folders that the settings have rendered in spite of their underscore."""
+        collections = Fields.of(self._settings.find(self.generator.collections))
+        names = [name for name, each in collections.values.items() if Fields.of(each).says("output")]
+        wanted = {*names, *map(plain_name, self._words(self.generator.included))} - {"posts"}
+        return "/".join(part for part in path.split("/") if not (part.startswith("_") and plain_name(part) in wanted))
 
     def _scoped(self, file: File, settings: list[Any]) -> Iterator[Fields]:
         """The tables of front matter that apply to a file, the narrowest last."""
         tables = [Fields.of(each) for value in settings for each in (value if isinstance(value, list) else [value])]
         scopes = [Fields.of(table.find("scope") or table.find("target")) for table in tables]
-        for scope, table in sorted(
-            zip(scopes, tables, strict=True), key=lambda pair: len(pair[0].text(["path"]) or "")
-        ):
-            kind = re.search(r"(?:^|/)_(\w+)/", self._paths(file)[0])
-            facts = {"kind": "page", "environment": "production", "type": kind[1] if kind else "pages"}
+        kind = re.search(r"(?:^|/)_(\w+)/", self._paths(file)[0])
+        facts = {"kind": "page", "environment": "production", "type": kind[1] if kind else "pages"}
+        pairs = zip(scopes, tables, strict=True)
+        for scope, table in sorted(pairs, key=lambda pair: len(pair[0].text(["path"]) or "")):
             fits = all(is_within(fact, scope.text([name]) or "*") for name, fact in facts.items())
             if fits and self._is_listed(file, [scope.text(["path"]) or "*"]):
                 yield Fields.of(table.find("values") or table.values)
 
-    def _data(self, folder: Folder, names: str) -> list[Fields]:
+    def _data(self, folder: Directory, names: str) -> list[Fields]:
         if (folder.path, names) not in self._known:
             globs = (each.replace("{}", glob.escape(folder.path[-1])) for each in names.split())
             files = (folder.file(name) for each in globs for name in fnmatch.filter(folder.names, each))
@@ -243,8 +250,9 @@ class _Site:
 
     @cached_property
     def _ignored(self) -> list[str]:
-        """As in .gitignore, a pattern with no folder in it matches at any depth."""
+        """A file's name matches at any depth, and in an ignore file so does a folder's."""
         names = " ".join(name for name in self.generator.ignored.split() if not name.endswith("~"))
         texts = (text_of_file(self.root.file(name)) for name in self.generator.ignore_files.split())
         lines = [line.strip() for text in texts for line in text.splitlines() if re.match(r"[^#!\s]", line)]
-        return [each if "/" in each.rstrip("/") else f"**/{each}" for each in (*self._words(names), *lines)]
+        anywhere = [*(each for each in self._words(names) if "." in each), *lines]
+        return [*self._words(names), *lines, *(f"**/{each}" for each in anywhere if "/" not in each.rstrip("/"))]
