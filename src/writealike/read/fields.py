@@ -148,7 +148,8 @@ class Fields:
         return statuses + [Status.DRAFT] * bool(is_unclear)
 
     def _word(self, name: str) -> str:
-        value = self.values.get(name)
+        if (value := self.values.get(name)) is None:
+            return ""
         text = _as_text(value[0] if value and isinstance(value, list) else value)
         return text.partition(" #")[0].strip().lower()
 

@@ -130,7 +130,7 @@ def to_html(text: str, dialect: Dialect = "markdown") -> str:
     if "\n: " in text:  # The option would also take a line's opening ":)" for a definition.
         options |= Options.ENABLE_DEFINITION_LIST
     # The parser's own option for mathematics would take "$5-$10" for it.
-    return html(_COMPONENT.sub("", text), options=options)
+    return html(_COMPONENT.sub("", text) if re.search("</?[A-Z]", text) else text, options=options)
 
 
 def _without_markup(text: str, dialect: Dialect) -> str:

@@ -22,7 +22,7 @@ _ELEMENTS = {
 }
 _LONE = {"gallery", "audio", "video", "playlist", "embed", "youtube", "vimeo", "tweet", "toc", "contact-form"}
 _SHORTCODE = re.compile(
-    r"(?<!\[)\[(?P<closes>/?)(?P<name>[a-z][\w-]*|(?:_?s2I|MM_)\w+)(?P<arguments>[ =][^\[\]]*)?/?\]"
+    r"\[(?<!\[\[)(?P<closes>/?)(?P<name>[a-z][\w-]*|(?:_?s2I|MM_)\w+)(?P<arguments>[ =][^\[\]]*)?/?\]"
 )
 _EMBEDDED_ADDRESS = re.compile(r"^[ \t]*(?:<p>)?https?://[^\s<]+(?:</p>)?[ \t]*$", re.MULTILINE)
 _TAG_OR_NEWLINE = re.compile(r"(?P<tag><br[^<>]*>\s*|<[^<>]*>)|\n")
@@ -46,7 +46,7 @@ def read_wordpress(root: Element, source: str) -> Iterator[Post]:
     language = _main_language(root, (text_of(parts.get("content:encoded")) for _, parts in items))
     for item, parts in items:
         title, excerpt = (text_of(parts.get(name)) for name in ("title", "excerpt:encoded"))
-        title, excerpt = (_LANGUAGE.sub("", without(each, _translations(each, language))) for each in (title, excerpt))
+        title, excerpt = (without(each, _translations(each, language)) for each in (title, excerpt))
         login = text_of(parts.get("dc:creator"))
         content = markup_of(parts["content:encoded"]) if "content:encoded" in parts else ""
         status = _status(item, parts, content)
@@ -78,19 +78,23 @@ def _status(item: Element, parts: dict[str, Element], content: str) -> Status:
 
 def _main_language(root: Element, contents: Iterable[str]) -> str | None:
     """The one that the site declares, or else the one that most posts are in."""
-    counts = Counter("".join(mark) for content in contents for mark in dict.fromkeys(_LANGUAGE.findall(content)))
+    marked = (each for each in contents if "[:" in each or "<!--:" in each or "{:" in each)
+    counts = Counter("".join(mark) for content in marked for mark in dict.fromkeys(_LANGUAGE.findall(content)))
     del counts[""]
     declared = text_of(root.find("channel/language"))[:2]
     return declared if declared in counts else max(counts, key=counts.__getitem__, default=None)
 
 
 def _translations(text: str, language: str | None) -> list[Span]:
+    """All that is in other languages, and the marks themselves."""
     marks = pairwise([*_LANGUAGE.finditer(text), None] if language else ())
-    return [
-        Span(mark.start(), later.start() if later else len(text), Status.TRANSLATION)
-        for mark, later in marks
-        if mark and "".join(mark.groups("")) not in ("", language)
-    ]
+    spans = []
+    for mark, later in marks:
+        if mark:
+            is_other = "".join(mark.groups("")) not in ("", language)
+            end = (later.start() if later else len(text)) if is_other else mark.end()
+            spans.append(Span(mark.start(), end, Status.TRANSLATION))
+    return spans
 
 
 def _parts(content: str, language: str | None) -> list[Span]:
@@ -114,7 +118,7 @@ def _parts(content: str, language: str | None) -> list[Span]:
 
 
 def _body(content: str) -> Body:
-    content = _EMBEDDED_ADDRESS.sub("", _without_shortcodes(_LANGUAGE.sub("", content)))
+    content = _EMBEDDED_ADDRESS.sub("", _without_shortcodes(content))
     if "<!-- wp:" not in content:
         # The classic editor leaves paragraphs to blank lines, and line breaks to newlines.
         content = re.sub(r"\n\s*\n", "<p>", content.replace("\r\n", "\n"))
