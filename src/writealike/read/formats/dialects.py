@@ -24,7 +24,7 @@ _CODE = r"""
     (?s:(?!(?P=opening)).)*? (?:end(?P=tag)?|/\ ?(?P=tag)) [->%\ ]* [%}]\}"""
 _MARKUP = re.compile(
     rf"""
-    (?=[`~\\{{$^<:\[%=!@(\#*])
+    (?=[`~\\{{$^<:\[=!@(\#*]) (?!<[^%A-Z]|=[^=]|\*[^\[]|:/)      # for speed: where markup can open
     (?: `\{{(?:r|python|julia|ojs)\}}\ [^`\n]*` | `\$?=\ ?(?:this\.|dv\.|date\(|\[\[)[^`\n]*`   # code that is run
       | (?P<literal> {_LITERAL} )
       | (?P<code> {_CODE} | ^\$\$ [^$]+ \$\$
@@ -73,7 +73,7 @@ _TAGS = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _END_OF_QUOTE = re.compile(r"\n(?! ?>)")
-_HAS_TAGS = re.compile(r"%%|\{(?:%|\{[<%]|::)|:::|\]\{|\[!|</[A-Z]")
+_END_TAG = re.compile("</[A-Z]")
 # Quarto shows or hides by format or profile. A site is HTML, and has no profile.
 _HIDDEN_CLASS = re.compile(
     r"""\.content-hidden(?!.*(?:when-format=["']?(?!["']?html)|unless-format=["']?html))"""
@@ -154,7 +154,7 @@ def _without_markup(text: str, dialect: Dialect) -> str:
 
 def restricted_parts(text: str) -> list[Span]:
     """What comments, shortcodes, components and Pandoc's divs keep from the public."""
-    if not _HAS_TAGS.search(text):
+    if not any(mark in text for mark in ("%%", "{%", "{{", "{::", ":::", "]{", "[!")) and not _END_TAG.search(text):
         return []
     spans: list[Span] = []
     return restricted_spans(_tags(text, spans)) + spans
