@@ -29,7 +29,7 @@ from harness import WRITEALIKE, peak_megabytes, print_table, run, seconds, sotu_
 import writealike
 from writealike.engines.protocol import COUNT_ENGINES
 from writealike.read import read, read_text
-from writealike.render.markdown import to_markdown
+from writealike.render.formats import to_markdown
 
 PARAGRAPH = "This sentence stands in for one of ordinary length, with a comma in it. " * 4
 

@@ -13,7 +13,7 @@ from fastai.text.all import Callback, CancelFitException, ParamScheduler
 from lstm_peer import encoded, fastai_learner
 
 import writealike
-from writealike.engines.lstm.windows import held_out_batches
+from writealike.train.lstm.recipe import held_out_batches
 
 CHECKS = 5
 
@@ -28,14 +28,14 @@ class ByTheClock(Callback):
         self.seconds, self.held_out = seconds, held_out
 
     def before_fit(self):
-        self.started, self.checks, self.tokens = time.monotonic(), 0, 0
+        self.started, self.evaluations, self.tokens = time.monotonic(), 0, 0
 
     def before_batch(self):
         spent = time.monotonic() - self.started
-        if spent >= self.seconds * (self.checks + 1) / CHECKS:
+        if spent >= self.seconds * (self.evaluations + 1) / CHECKS:
             loss = held_out_loss(self.model, self.held_out)
             print(f"fastai at {spent:.0f} s: loss {loss:.3f}, {self.tokens:,} tokens", flush=True)
-            self.started, self.checks = time.monotonic() - spent, self.checks + 1
+            self.started, self.evaluations = time.monotonic() - spent, self.evaluations + 1
         if spent >= self.seconds:
             raise CancelFitException
         self.learn.pct_train = spent / self.seconds
@@ -72,7 +72,7 @@ def main():
     for minutes in arguments.ours:
         voice, started = writealike.learn(arguments.archive), time.monotonic()
         report = voice.tune("lstm", base="none", minutes=minutes)
-        for check in report.checks[1:]:
+        for check in report.evaluations[1:]:
             print(f"writealike at {check.seconds:.0f} s of training: loss {check.loss:.3f}")
         print(f"writealike, {time.monotonic() - started:.0f} s in all: loss {report.after.loss:.3f}")
 

@@ -11,14 +11,14 @@ from fastai.text.all import (
     language_model_learner,
 )
 
-from writealike.engines.lstm.codec import WordCodec, choose_vocabulary
-from writealike.engines.lstm.windows import encode
+from writealike.engines.lstm.tokenizer import WordTemplate, choose_vocabulary
+from writealike.train.lstm.recipe import encode
 
 
 def encoded(split):
     vocabulary = choose_vocabulary(split.train, min_count=2, most=60_000)
-    codec = WordCodec(vocabulary)
-    return vocabulary, encode(codec, split.train), encode(codec, split.validation)
+    template = WordTemplate(vocabulary)
+    return vocabulary, encode(template, split.train), encode(template, split.validation)
 
 
 def fastai_learner(vocabulary, articles, **batching):

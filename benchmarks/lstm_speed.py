@@ -19,16 +19,13 @@ from lstm_peer import encoded, fastai_learner
 
 import writealike
 from writealike import store
-from writealike.engines.lstm.checkpoint import read_checkpoint
-from writealike.engines.lstm.engine import LstmEngine
-from writealike.engines.lstm.model import Sizes
-from writealike.engines.lstm.network import Network
-from writealike.engines.lstm.options import LstmOptions
-from writealike.engines.lstm.tokens import tokenize
-from writealike.engines.lstm.windows import training_batches
-from writealike.engines.training.course import Course, Stage
-from writealike.engines.training.learner import Learner
-from writealike.engines.training.team import Team
+from writealike.engines.lstm.model import LstmEngine, Sizes
+from writealike.engines.lstm.tokenizer import tokenize
+from writealike.train.learner import DistributedState, Learner, Stage, TrainingPlan
+from writealike.train.lstm.fastai import read_checkpoint
+from writealike.train.lstm.network import Network
+from writealike.train.lstm.recipe import training_batches
+from writealike.train.options import LstmOptions
 
 SIZES, ROWS, WINDOW = Sizes(400, 1152), 52, 70
 STEPS, PREDICTED, WORDS = 6, 100, 800
@@ -48,7 +45,7 @@ class Stopwatch(Callback):
 def training_speed(vocabulary, articles, in_bfloat16):
     network = Network(vocabulary, SIZES, LstmOptions(), in_bfloat16)
     stage = Stage("", torch.optim.Adam(network.parameters(), fused=True), schedule=lambda done: 1)
-    course = Course(
+    course = TrainingPlan(
         network=network,
         epoch=lambda rng: training_batches(articles, ROWS, WINDOW, rng),
         held_out=[],
@@ -69,8 +66,8 @@ def logit_gap(learner, vocabulary, tokens, folder):
     learner.model.eval().reset()
     with torch.no_grad():
         theirs = learner.model(tokens[None])[0][0].numpy()
-    lanes = LstmEngine(read_checkpoint(folder)).lanes(1)
-    return np.abs(np.concatenate([lanes.feed({0: [token]}) for token in tokens.tolist()]) - theirs).max()
+    slots = LstmEngine(read_checkpoint(folder)).slots(1)
+    return np.abs(np.concatenate([slots.feed({0: [token]}) for token in tokens.tolist()]) - theirs).max()
 
 
 def save_widened(source, path):
@@ -104,7 +101,7 @@ def main():
     with learner.no_bar(), learner.no_logging():
         learner.fit(1, cbs=stopwatch)
     rows = [("training in 32 bits", stopwatch.tokens_a_second, training_speed(vocabulary, train, False))]
-    if Team().has_fast_bfloat16:
+    if DistributedState().has_fast_bfloat16:
         rows.append(("training in bfloat16", stopwatch.tokens_a_second, training_speed(vocabulary, train, True)))
 
     with tempfile.TemporaryDirectory() as folder:

@@ -28,7 +28,7 @@ def general_voice(archives):
 def tune(voice, **options):
     started = time.monotonic()
     report = voice.tune("lstm", **options)
-    for check in report.checks:
+    for check in report.evaluations:
         print(f"  {check.seconds:4.0f} s of training, {check.epochs:5.2f} passes: held-out loss {check.loss:.3f}")
     print(f"{report.ending} after {time.monotonic() - started:.0f} s and {report.tokens:,} tokens; kept {report.after}")
 

@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
 
 import writealike
-from writealike.judge.repetition import repetition
+from writealike.write.guards.repetition import repetition
 
 ARTICLES, WORDS, PASSAGE_WORDS = 20, 800, 170
 

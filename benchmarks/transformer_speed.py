@@ -21,11 +21,12 @@ from harness import WRITEALIKE, peak_megabytes, print_table, run, seconds
 from safetensors.torch import load_file
 
 import writealike
-from writealike import store, tuning
-from writealike.engines.neural import spell
-from writealike.engines.training.team import Team
-from writealike.engines.transformer.network import AdaptedModel
-from writealike.engines.transformer.reference import Reference
+from writealike import store
+from writealike.engines.neural import encode_article
+from writealike.engines.transformer.base import Reference
+from writealike.train import tuning
+from writealike.train.learner import DistributedState
+from writealike.train.transformer.network import AdaptedModel
 
 ARTICLES = 6
 GENERATE = """
@@ -40,14 +41,14 @@ def write_command(voice, title, seed):
     return WRITEALIKE, "write", voice, "--title", title, "--words", 800, "--seed", seed, "--format", "json"
 
 
-def time_articles(voice, titles, codec):
+def time_articles(voice, titles, template):
     """The seconds of each whole command, and the tokens that it kept, the title apart."""
     for seed, title in enumerate(titles):
         started = time.perf_counter()
         printed = run(*write_command(voice, title, seed))
         took = time.perf_counter() - started
         article = writealike.Article.from_dict(json.loads(printed))
-        yield took, sum(len(codec.encode(role, text)) + 1 for role, text in article.parts() if role != "title")
+        yield took, sum(len(template.encode(role, text)) + 1 for role, text in article.parts() if role != "title")
 
 
 def save_q8_0(base, path):
@@ -87,14 +88,14 @@ def llama_tokens_a_second(llama_bench, base, tokens):
 @torch.no_grad()
 def bits_per_byte_in_8_and_32_bits(engine, tuned, articles):
     """On as much of four articles as fits in one window, so that both see the same context."""
-    texts = [spell(engine.codec, article)[: engine.window] for article in articles[-4:]]
-    network = AdaptedModel(Reference.of(tuned).base(), Team())
+    texts = [encode_article(engine.template, article)[: engine.window] for article in articles[-4:]]
+    network = AdaptedModel(Reference.of(tuned).base(), DistributedState())
     network.load_adapter(tuned.arrays)
     model = network.model.float().eval()
     model.set_attn_implementation("sdpa")
     in_32 = sum(model(row := torch.tensor([text]), labels=row).loss.item() * (len(text) - 1) for text in texts)
     in_8 = sum(engine.surprisal(text).sum() for text in texts)
-    size = sum(len(engine.codec.decode("paragraph", text[1:]).encode()) for text in texts)
+    size = sum(len(engine.template.decode("paragraph", text[1:]).encode()) for text in texts)
     return in_8 / math.log(2) / size, in_32 / math.log(2) / size
 
 
@@ -108,7 +109,7 @@ def main():
     tuned, test = store.load(Path(arguments.voice)).tuned["transformer"], writealike.load(arguments.voice).split().test
     engine, base = tuning.load("transformer", tuned), Reference.of(tuned).base()
     titles = [article.title for article in test][-ARTICLES:]
-    times, tokens = zip(*time_articles(arguments.voice, titles, engine.codec), strict=True)
+    times, tokens = zip(*time_articles(arguments.voice, titles, engine.template), strict=True)
     took, kept = statistics.mean(times), round(np.mean(tokens))
     rows = [("", "seconds", "tokens a second", "writealike is faster by")]
     rows.append(

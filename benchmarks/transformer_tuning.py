@@ -15,11 +15,11 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForCausalLM
 
 import writealike
-from writealike.engines.neural import spell
-from writealike.engines.training.course import Batch
+from writealike.engines.neural import encode_article
 from writealike.engines.transformer.base import DEFAULT_BASE, find_base
-from writealike.engines.transformer.codec import MarkdownCodec
-from writealike.engines.transformer.recipe import held_out
+from writealike.engines.transformer.template import MarkdownTemplate
+from writealike.train.learner import Batch
+from writealike.train.transformer.recipe import held_out
 
 WINDOW = 256
 
@@ -55,10 +55,10 @@ def loss_of(model, batches):
 
 
 def run_plain(split, base, minutes):
-    codec = MarkdownCodec(base.tokenizer_file, base.architecture.start_token)
-    stream = torch.tensor([token for article in split.train for token in spell(codec, article)[:-1]])
+    template = MarkdownTemplate(base.tokenizer_file, base.architecture.start_token)
+    stream = torch.tensor([token for article in split.train for token in encode_article(template, article)[:-1]])
     model, tokens = plain_loop(base, stream, minutes)
-    openings = [torch.tensor([spell(codec, article)[:WINDOW]]) for article in split.validation]
+    openings = [torch.tensor([encode_article(template, article)[:WINDOW]]) for article in split.validation]
     print(f"plain loop, {minutes} minutes: {tokens:,} tokens")
     print(f"  held-out loss {loss_of(model, held_out(base, split.validation)):.4f}")
     print(f"  on openings {loss_of(model, [Batch(opening[:, :-1], opening[:, 1:]) for opening in openings]):.4f}")
@@ -68,16 +68,16 @@ def run_ours(voice, base, minutes):
     started, checks = time.monotonic(), {}
 
     def note_the_time(progress):
-        checks.setdefault(progress.check, time.monotonic() - started)
+        checks.setdefault(progress.evaluation, time.monotonic() - started)
 
     report = voice.tune(minutes=minutes, base=base.name, on_progress=note_the_time)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"tune, {minutes} minutes: {report.tokens:,} tokens, {report.epochs:.2f} passes, {report.ending}")
     print(f"  {time.monotonic() - started:.0f} s in all, {peak:.2f} GB at most")
-    for check in report.checks:
+    for check in report.evaluations:
         print(f"  held-out loss {check.loss:.4f} at {checks.get(check, 0):.0f} s")
     engine, validation = voice._engine("transformer"), voice.split().validation
-    costs = [engine.surprisal(spell(engine.codec, article)[:WINDOW]) for article in validation]
+    costs = [engine.surprisal(encode_article(engine.template, article)[:WINDOW]) for article in validation]
     print(f"  on openings, in 8 bits {np.concatenate(costs).mean():.4f}")
 
 

@@ -4,8 +4,8 @@
 >>> print(voice.write(title="On meetings").markdown())
 """
 
+from writealike.api.voice import Blend, Voice, blend, learn, learn_text, load
 from writealike.article import Article, Block
-from writealike.blends import Blend, blend
 from writealike.errors import (
     CannotWriteError,
     EngineError,
@@ -16,7 +16,6 @@ from writealike.errors import (
     WouldDropEnginesError,
     WritealikeError,
 )
-from writealike.voice import Voice, learn, learn_text, load
 
 __all__ = [
     "Article",

@@ -58,12 +58,12 @@ class Article:
         return sum(len(block.text.split()) for block in self.blocks)
 
     def markdown(self) -> str:
-        from writealike.render.markdown import to_markdown
+        from writealike.render.formats import to_markdown
 
         return to_markdown(self)
 
     def text(self) -> str:
-        from writealike.render.plain import to_text
+        from writealike.render.formats import to_text
 
         return to_text(self)
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import writealike
-from writealike.engines.counting import count_ngrams
+from writealike.engines.count.trie import count_ngrams
 from writealike.sample import sample_paths
 from writealike.text.tokens import END, START
 

@@ -7,7 +7,7 @@ from archives import post, voice_of
 
 import writealike
 from writealike import ReadError
-from writealike.engines.spelling import Speller
+from writealike.engines.count.spelling import Speller
 
 
 def textbook(lines, order):

@@ -5,10 +5,10 @@ from archives import post
 from selectolax.lexbor import LexborHTMLParser
 
 import writealike
-from writealike.judge.comparison import Row
-from writealike.judge.repetition import repetition
+from writealike.judge.report import Row
 from writealike.judge.style import Style
 from writealike.text.corpus import Splitting
+from writealike.write.guards.repetition import repetition
 
 
 @pytest.fixture(scope="module")

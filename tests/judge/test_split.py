@@ -4,8 +4,8 @@ import pytest
 from archives import post, voice_of
 
 from writealike import Block, TooLittleTextError
-from writealike.archive import Archive, Settings
-from writealike.judge.split import split_archive
+from writealike.engines.archive import Archive, Settings
+from writealike.train.split import split_archive
 
 
 def sides(articles, kept=None):

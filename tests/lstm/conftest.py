@@ -9,7 +9,7 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the extra: pip install '.[neural]'")
 
-from writealike.engines.lstm import download  # noqa: E402
+from writealike.train.lstm.recipe import download  # noqa: E402
 
 BASE_WORDS = ["xxunk", "xxpad", "xxbos", "xxmaj", "the", ".", ",", "shed", "'s", "i", "zeppelin"]
 

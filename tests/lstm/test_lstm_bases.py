@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 import torch
 
-from writealike.engines.lstm.checkpoint import read_checkpoint
-from writealike.engines.lstm.codec import RESERVED
 from writealike.engines.lstm.model import Model
-from writealike.engines.lstm.tokens import tokenize
-from writealike.engines.lstm.transfer import transfer
+from writealike.engines.lstm.tokenizer import RESERVED, tokenize
+from writealike.train.lstm.fastai import read_checkpoint
+from writealike.train.lstm.pretrained import transfer
 
 
 class MakesAFolder:

@@ -10,14 +10,13 @@ import torch
 from promises import Checker
 
 import writealike
-from writealike.engines.lstm.checkpoint import OUR_MARKERS, read_checkpoint
-from writealike.engines.lstm.engine import LstmLanes
-from writealike.engines.lstm.network import Network
-from writealike.engines.lstm.options import LstmOptions
-from writealike.engines.lstm.reader import Reader
-from writealike.engines.lstm.tokens import tokenize
-from writealike.engines.lstm.transfer import transfer
+from writealike.engines.lstm.model import LstmSlots, NumpyLstm
+from writealike.engines.lstm.tokenizer import tokenize
 from writealike.text.tokens import GLUE
+from writealike.train.lstm.fastai import OUR_MARKERS, read_checkpoint
+from writealike.train.lstm.network import Network
+from writealike.train.lstm.pretrained import transfer
+from writealike.train.options import LstmOptions
 
 pytestmark = pytest.mark.skipif(not find_spec("fastai"), reason="needs fastai: see docs/lstm.md")
 
@@ -55,8 +54,8 @@ def test_the_same_logits_before_and_after_remapping(folder, theirs, moment):
         assert set(as_ours(expected["vocabulary"])) - set(model.vocabulary)
         model = transfer(model, as_ours(expected["vocabulary"]))
 
-    lanes = LstmLanes(Reader(model), 1)
-    in_writing = np.concatenate([lanes.feed({0: [token]}) for token in expected["tokens"]])
+    slots = LstmSlots(NumpyLstm(model), 1)
+    in_writing = np.concatenate([slots.feed({0: [token]}) for token in expected["tokens"]])
     network = Network(model.vocabulary, model.sizes, LstmOptions(), in_bfloat16=False).eval()
     network.load(model)
     in_training = network.read(torch.tensor([expected["tokens"]]), None)[0][0] @ network.embedding.T + network.bias

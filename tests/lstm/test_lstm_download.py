@@ -1,7 +1,7 @@
 import pytest
 
 import writealike
-from writealike.engines.lstm.download import fetch_wt103
+from writealike.train.lstm.pretrained import fetch_wt103
 
 
 @pytest.fixture

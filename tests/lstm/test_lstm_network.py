@@ -2,13 +2,12 @@ import numpy as np
 import pytest
 import torch
 
-from writealike.engines.lstm.codec import RESERVED
-from writealike.engines.lstm.engine import LstmEngine
-from writealike.engines.lstm.model import Sizes
-from writealike.engines.lstm.network import Network
-from writealike.engines.lstm.options import Dropouts, LstmOptions
-from writealike.engines.lstm.windows import held_out_batches, training_batches
-from writealike.engines.training.course import IGNORED, Batch
+from writealike.engines.lstm.model import LstmEngine, Sizes
+from writealike.engines.lstm.tokenizer import RESERVED
+from writealike.train.learner import IGNORED, Batch
+from writealike.train.lstm.network import Network
+from writealike.train.lstm.recipe import held_out_batches, training_batches
+from writealike.train.options import Dropouts, LstmOptions
 
 VOCABULARY = [*RESERVED, *"abcdefghijklmnopq"]
 TOKENS = torch.randint(len(VOCABULARY), (4, 301), generator=torch.Generator().manual_seed(0))

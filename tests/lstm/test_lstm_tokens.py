@@ -3,8 +3,7 @@ from archives import post
 from hypothesis import given
 from hypothesis import strategies as st
 
-from writealike.engines.lstm.codec import RESERVED, WordCodec, choose_vocabulary
-from writealike.engines.lstm.tokens import MARKERS, join, tokenize
+from writealike.engines.lstm.tokenizer import MARKERS, RESERVED, WordTemplate, choose_vocabulary, join, tokenize
 from writealike.text.tokens import GLUE
 
 AWKWARD = ["a", "no ", "No ", "NO", "I", "İ", "ß", "ǅ", "Σ", "n't", "’S", "'", '"', ".", ",", "-", "!!", "4", "0"]
@@ -57,9 +56,9 @@ def test_a_sign_is_dropped_where_a_word_is_due():
 def test_rare_words_are_unknown_and_still_decoded():
     vocabulary = choose_vocabulary([post("rates rose", "Rates fell", "rates rose")], min_count=2, most=100)
     assert vocabulary == [*RESERVED, "rates", "rose"]
-    codec, text = WordCodec(vocabulary), '"Don\'t," said McKay (long-term, U.S.): $1,200.50!'
-    assert codec.encode("paragraph", "rates fell")[1] in codec.unwritable
-    assert codec.decode("paragraph", codec.encode("paragraph", text)) == text
+    template, text = WordTemplate(vocabulary), '"Don\'t," said McKay (long-term, U.S.): $1,200.50!'
+    assert template.encode("paragraph", "rates fell")[1] in template.unwritable
+    assert template.decode("paragraph", template.encode("paragraph", text)) == text
 
 
 def test_a_full_vocabulary_keeps_the_commonest_words():

@@ -10,16 +10,15 @@ from promises import Checker
 
 import writealike
 from writealike import store
-from writealike.engines.lstm.checkpoint import read_checkpoint
-from writealike.engines.lstm.codec import RESERVED
 from writealike.engines.lstm.model import Model
-from writealike.engines.lstm.options import LstmOptions
-from writealike.engines.lstm.recipe import triangle
-from writealike.engines.lstm.sizing import Workload
-from writealike.engines.lstm.transfer import transfer
+from writealike.engines.lstm.tokenizer import RESERVED
 from writealike.engines.protocol import Tuned
-from writealike.engines.training.team import Team
 from writealike.errors import EngineError, OptionError, TooLittleTextError
+from writealike.train.learner import DistributedState
+from writealike.train.lstm.fastai import read_checkpoint
+from writealike.train.lstm.pretrained import transfer
+from writealike.train.lstm.recipe import Workload, triangle
+from writealike.train.options import LstmOptions
 
 SMALL = {"base": "none", "sizes": (32, 48)}
 
@@ -35,7 +34,7 @@ def general_file(sample, tmp_path_factory):
 
 def tune_only(voice, previous=None, **options):
     """The engine's own result, without the slower measuring of its manner."""
-    from writealike.engines import lstm
+    from writealike.train.lstm import recipe as lstm
 
     split, activities = voice.split(), []
     tuned, report = lstm.tune(split.train, split.validation, previous, LstmOptions(**options), activities.append, id)
@@ -78,7 +77,7 @@ def test_a_small_archive_stops_early_and_then_settles(sample):
     options = SMALL | {"epochs": 5000, "learning_rate": 0.2, "dropout_multiplier": 0}
     _, report, stages = tune_only(writealike.learn(sample.articles[:4]), **options)
     assert (report.ending, stages) == ("stopped early", ["tuning every layer", "settling"])
-    assert report.after in report.checks[-11:-5]
+    assert report.after in report.evaluations[-11:-5]
 
 
 def test_the_triangle():
@@ -116,7 +115,7 @@ def test_the_found_rate_is_the_one_used(sample):
 
 def test_network_and_batch_grow_with_the_archive_and_the_budget():
     def plan(tokens, **budget):
-        workload = Workload(tokens, 10_000, LstmOptions(**budget), Team())
+        workload = Workload(tokens, 10_000, LstmOptions(**budget), DistributedState())
         return workload.sizes(), workload.batch_size(workload.sizes())
 
     assert plan(5_000, minutes=600) < plan(200_000, minutes=600) < plan(10**7, minutes=6000) == ((400, 1152), 52)

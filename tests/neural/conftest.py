@@ -3,8 +3,9 @@ import functools
 import pytest
 
 import writealike
-from writealike import store, tuning
+from writealike import store
 from writealike.sample import sample_paths
+from writealike.train import tuning
 
 torch = pytest.importorskip("torch", reason="needs the extra: pip install '.[neural]'")
 

@@ -9,8 +9,7 @@ from archives import post
 
 import writealike
 from writealike.article import ROLES
-from writealike.engines.neural import log_softmax, spell
-from writealike.engines.next_words import AFTER_A_SENTENCE
+from writealike.engines.neural import AFTER_A_SENTENCE, encode_article, log_softmax
 from writealike.engines.protocol import size_in_bytes
 from writealike.sample import sample_paths
 
@@ -20,66 +19,66 @@ CLOSE = {"abs": 0.05}
 
 @pytest.fixture(scope="module")
 def tokens(engine, sample):
-    return spell(engine.codec, sample.articles[0])[:60]
+    return encode_article(engine.template, sample.articles[0])[:60]
 
 
 def after(engine, tokens):
-    return engine.lanes(1).feed({0: tokens})[0]
+    return engine.slots(1).feed({0: tokens})[0]
 
 
 @pytest.mark.parametrize("role", ROLES)
 def test_the_authors_text_round_trips_and_never_ends_a_block(engine, voice, role):
-    codec = engine.codec
+    template = engine.template
     known = [text for _, text in voice.split().train[0].parts() if engine.unknown_words(post(text))[0] == 0]
     assert known
     for text in known:
-        assert codec.decode(role, encoded := codec.encode(role, text)) == text
-        assert not set(encoded) & set(codec.stops)
+        assert template.decode(role, encoded := template.encode(role, text)) == text
+        assert not set(encoded) & set(template.stops)
 
 
 @pytest.mark.parametrize("text", ["<s> XDS", "xxunk xxbos", "a <|endoftext|> b", "## Not a heading", "- x", "a\nb"])
 def test_text_that_looks_like_a_mark_stays_text(engine, text):
-    codec = engine.codec
-    spelled = codec.mark("paragraph") + codec.encode("paragraph", text)
-    assert not set(codec.encode("paragraph", text)) & set(codec.stops)
+    template = engine.template
+    spelled = template.mark("paragraph") + template.encode("paragraph", text)
+    assert not set(template.encode("paragraph", text)) & set(template.stops)
     for role in set(ROLES) - {"paragraph"}:
-        assert spelled[: len(codec.mark(role))] != codec.mark(role)
+        assert spelled[: len(template.mark(role))] != template.mark(role)
 
 
 def test_every_mark_opens_with_a_stop(engine):
-    assert {engine.codec.start, *(engine.codec.mark(role)[0] for role in ROLES)} <= set(engine.codec.stops)
+    assert {engine.template.start, *(engine.template.mark(role)[0] for role in ROLES)} <= set(engine.template.stops)
 
 
 def test_feeding_in_pieces_equals_feeding_at_once(engine, tokens):
-    lanes = engine.lanes(1)
+    slots = engine.slots(1)
     for piece in (tokens[:7], tokens[7:8], tokens[8:]):
-        logits = lanes.feed({0: piece})
+        logits = slots.feed({0: piece})
     assert logits[0] == pytest.approx(after(engine, tokens), **CLOSE)
 
 
-def test_lanes_do_not_disturb_one_another(engine, tokens):
-    lanes = engine.lanes(3)
-    lanes.feed({0: tokens[:5], 1: tokens[:20], 2: tokens[:9]})
-    last, first = lanes.feed({2: tokens[9:10], 0: tokens[5:8]})
+def test_slots_do_not_disturb_one_another(engine, tokens):
+    slots = engine.slots(3)
+    slots.feed({0: tokens[:5], 1: tokens[:20], 2: tokens[:9]})
+    last, first = slots.feed({2: tokens[9:10], 0: tokens[5:8]})
     assert first == pytest.approx(after(engine, tokens[:8]), **CLOSE)
     assert last == pytest.approx(after(engine, tokens[:10]), **CLOSE)
-    assert lanes.feed({1: tokens[20:21]})[0] == pytest.approx(after(engine, tokens[:21]), **CLOSE)
+    assert slots.feed({1: tokens[20:21]})[0] == pytest.approx(after(engine, tokens[:21]), **CLOSE)
 
 
-def test_a_lane_goes_back_to_its_own_bookmark_or_anothers(engine, tokens):
-    lanes = engine.lanes(2)
-    lanes.feed({0: tokens[:10], 1: tokens[30:50]})
-    bookmark = lanes.bookmark(0)
-    lanes.feed({0: tokens[40:60]})
-    lanes.restore(1, bookmark)
-    lanes.restore(0, bookmark)
-    for logits in lanes.feed({0: tokens[10:12], 1: tokens[10:12]}):
+def test_a_slot_goes_back_to_its_own_snapshot_or_anothers(engine, tokens):
+    slots = engine.slots(2)
+    slots.feed({0: tokens[:10], 1: tokens[30:50]})
+    snapshot = slots.snapshot(0)
+    slots.feed({0: tokens[40:60]})
+    slots.restore(1, snapshot)
+    slots.restore(0, snapshot)
+    for logits in slots.feed({0: tokens[10:12], 1: tokens[10:12]}):
         assert logits == pytest.approx(after(engine, tokens[:12]), **CLOSE)
 
 
 def test_scoring_agrees_with_stepping(engine, tokens):
-    lanes = engine.lanes(1)
-    rows = log_softmax(np.concatenate([lanes.feed({0: [token]}) for token in tokens[:-1]]))
+    slots = engine.slots(1)
+    rows = log_softmax(np.concatenate([slots.feed({0: [token]}) for token in tokens[:-1]]))
     assert np.exp(rows).sum(axis=1) == pytest.approx(1, abs=1e-4)
     assert engine.surprisal(tokens) == pytest.approx(-rows[np.arange(len(rows)), tokens[1:]], **CLOSE)
 
@@ -87,7 +86,7 @@ def test_scoring_agrees_with_stepping(engine, tokens):
 def test_a_score_pays_for_every_token_of_a_text_longer_than_the_window(engine, voice):
     article = max(voice.split().train, key=lambda article: article.words)
     score = engine.score([article])
-    assert score.tokens == len(spell(engine.codec, article)) - 1 > (engine.window or 0)
+    assert score.tokens == len(encode_article(engine.template, article)) - 1 > (engine.window or 0)
     nats = math.log(score.perplexity) * score.tokens + engine.unknown_words(article)[1]
     assert score.bits_per_byte == pytest.approx(nats / math.log(2) / size_in_bytes([article]))
 
@@ -96,9 +95,9 @@ def test_next_gives_whole_words_with_the_chances_that_scoring_gives(engine):
     prediction = engine.next("It is one of", at_start=True)
     assert list(prediction.values()) == sorted(prediction.values(), reverse=True)
     assert 0.1 < sum(prediction.values()) <= 1.001
-    opening = [engine.codec.start, *engine.codec.mark("paragraph")]
+    opening = [engine.template.start, *engine.template.mark("paragraph")]
     shorter, longer = (
-        opening + engine.codec.encode("paragraph", f"{AFTER_A_SENTENCE} {text}")
+        opening + engine.template.encode("paragraph", f"{AFTER_A_SENTENCE} {text}")
         for text in ("It is one of", "It is one of the")
     )
     chance = math.exp(-engine.surprisal(longer)[len(shorter) - 1 :].sum())

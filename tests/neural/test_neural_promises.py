@@ -10,8 +10,8 @@ from promises import Checker, words_of
 import writealike
 from writealike import Article, Block
 from writealike.errors import CannotWriteError
-from writealike.judge.repetition import repetition
-from writealike.write.rules import loops
+from writealike.write.guards.repetition import repetition
+from writealike.write.guards.rules import loops
 
 
 @pytest.fixture(scope="module")

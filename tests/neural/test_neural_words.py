@@ -3,25 +3,24 @@
 import numpy as np
 import pytest
 
-from writealike.engines.neural import Manner, NeuralEngine
+from writealike.engines.neural import Calibration, NeuralEngine
 from writealike.text.habits import Habits
-from writealike.write.neural.batch import Batch
-from writealike.write.neural.brief import Brief
-from writealike.write.neural.echoes import Echoes
-from writealike.write.neural.page import Page
-from writealike.write.neural.sampler import NEVER, Sampler
+from writealike.write.guards.repetition import RepetitionPenalty
+from writealike.write.guards.rules import Guards
+from writealike.write.neural.context import ContextWindow
+from writealike.write.neural.logits import NEVER, SentenceSpec, TokenSampler
+from writealike.write.neural.scheduler import Scheduler
 from writealike.write.neural.sentence import SentenceWriter
-from writealike.write.rules import Rules
 from writealike.write.sampling import Sampling
 
 
 class Chain(NeuralEngine):
-    """Its own codec and lanes. The chances of each piece of text depend only on the one before."""
+    """Its own template and slots. The chances of each piece of text depend only on the one before."""
 
     start, stops, unwritable, lists_contents = 0, (0,), (), False
 
     def __init__(self, chances):
-        self.chances, self.codec = chances, self
+        self.chances, self.template = chances, self
         self.pieces = list(dict.fromkeys(["\n", "a", ".", ":", *(piece for row in chances.values() for piece in row)]))
 
     def mark(self, role):
@@ -34,17 +33,17 @@ class Chain(NeuralEngine):
     def decode(self, role, tokens):
         return "".join(self.pieces[token] for token in tokens)
 
-    def lanes(self, count):
+    def slots(self, count):
         return self
 
     def feed(self, tokens):
         rows = (self.chances.get(self.pieces[fed[-1]], {"\n": 1}) for fed in tokens.values())
         return np.log(np.array([[row.get(piece, 1e-9) for piece in self.pieces] for row in rows], np.float32))
 
-    def bookmark(self, lane):
+    def snapshot(self, slot):
         return None
 
-    def restore(self, lane, bookmark):
+    def restore(self, slot, snapshot):
         pass
 
     def surprisal(self, tokens):
@@ -56,15 +55,17 @@ def chain(*pieces, **others):
 
 
 def write(engine, language="en", names=(), **wanted):
-    rules = Rules(Habits(True, True, 10, np.empty(0)), None, allow=names, language=language)
-    writer, page = (
-        SentenceWriter(engine, rules, Sampler(Sampling(top_k=1), np.random.default_rng(0))),
-        Page.under(engine, []),
+    guards = Guards(Habits(True, True, 10, np.empty(0)), None, allow=names, language=language)
+    writer, window = (
+        SentenceWriter(engine, guards, TokenSampler(Sampling(top_k=1), np.random.default_rng(0))),
+        ContextWindow.under(engine, []),
     )
-    page.open("paragraph")
-    batch = Batch(engine, 1)
-    batch.waiting.append(writer.write(page, Brief(admit=lambda _: True, echoes=Echoes(1), **wanted), attempts=1))
-    return next(batch.results()).text
+    window.open("paragraph")
+    scheduler = Scheduler(engine, 1)
+    scheduler.waiting.append(
+        writer.write(window, SentenceSpec(admit=lambda _: True, repetition=RepetitionPenalty(1), **wanted), attempts=1)
+    )
+    return next(scheduler.results()).text
 
 
 SHARP = chain("We", " all", " like", " C", "#", ".") | {" C": {"#": 0.7, ".": 0.3}}
@@ -72,7 +73,7 @@ SHARP = chain("We", " all", " like", " C", "#", ".") | {" C": {"#": 0.7, ".": 0.
 
 def test_a_sign_that_the_author_never_uses_may_still_finish_a_name():
     engine = Chain(SHARP)
-    engine.manner = Manner(np.array([-NEVER * (piece == "#") for piece in engine.pieces], np.float32))
+    engine.manner = Calibration(np.array([-NEVER * (piece == "#") for piece in engine.pieces], np.float32))
     assert write(engine) == "We all like C#."
 
 

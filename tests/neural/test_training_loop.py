@@ -6,12 +6,11 @@ from dataclasses import replace
 import pytest
 import torch
 
-from writealike.engines.training import Deadline, TuneOptions
-from writealike.engines.training.course import Batch, Course, Outcome, Stage
-from writealike.engines.training.loop import PATIENCE, train
-from writealike.engines.training.plot import plot
-from writealike.engines.training.rate_finder import find_rate
 from writealike.errors import EngineError, OptionError
+from writealike.train.learner import Batch, Outcome, Stage, TrainingPlan
+from writealike.train.loop import PATIENCE, find_rate, train
+from writealike.train.options import Deadline, TuneOptions
+from writealike.train.progress import plot
 
 SIZE = 10
 
@@ -36,25 +35,25 @@ def counting(first, stride=1):
     return Batch(inputs, (inputs + stride) % SIZE)
 
 
-def course_for(network, held_out_stride=1, **changes):
-    course = Course(
+def plan_for(network, held_out_stride=1, **changes):
+    plan = TrainingPlan(
         network=network,
         epoch=lambda rng: [counting(int(first)) for first in rng.permutation(SIZE)],
         held_out=[counting(first, held_out_stride) for first in range(SIZE)],
         stages=[Stage("all", torch.optim.Adam(network.parameters(), 0.1), lambda done: 1 - done)],
         max_gradient_norm=1.0,
     )
-    return replace(course, **changes)
+    return replace(plan, **changes)
 
 
-def run(course, on_progress=lambda progress: None, **options):
+def run(plan, on_progress=lambda progress: None, **options):
     options = TuneOptions(**options)
-    return train(course, options, Deadline(options.seconds), on_progress, lambda epochs: None)
+    return train(plan, options, Deadline(options.seconds), on_progress, lambda epochs: None)
 
 
 def test_it_learns_and_reports():
     shown = []
-    report = run(course_for(Bigrams()), shown.append, epochs=3)
+    report = run(plan_for(Bigrams()), shown.append, epochs=3)
     assert (report.ending, report.epochs, report.tokens) == ("finished", pytest.approx(3), 90)
     assert report.before.perplexity == pytest.approx(SIZE)
     assert report.after.loss < report.before.loss / 2
@@ -66,16 +65,16 @@ def test_it_learns_and_reports():
 
 def test_it_stops_early_and_keeps_the_best_weights():
     network = Bigrams()
-    report = run(course_for(network, held_out_stride=2), minutes=600)
+    report = run(plan_for(network, held_out_stride=2), minutes=600)
     assert report.ending == "stopped early"
-    assert len(report.checks) == 1 + PATIENCE
+    assert len(report.evaluations) == 1 + PATIENCE
     assert report.after is report.before
     assert not network.table.any()
 
 
 def test_a_spent_time_budget_still_takes_one_step():
-    report = run(course_for(Bigrams()), minutes=1e-9)
-    assert (report.ending, report.tokens, len(report.checks)) == ("finished", 3, 2)
+    report = run(plan_for(Bigrams()), minutes=1e-9)
+    assert (report.ending, report.tokens, len(report.evaluations)) == ("finished", 3, 2)
 
 
 def test_ctrl_c_keeps_what_was_learned_and_then_works_as_usual():
@@ -84,20 +83,20 @@ def test_ctrl_c_keeps_what_was_learned_and_then_works_as_usual():
             signal.raise_signal(signal.SIGINT)
 
     handler = signal.getsignal(signal.SIGINT)
-    report = run(course_for(network := Bigrams()), interrupt_halfway, epochs=2)
+    report = run(plan_for(network := Bigrams()), interrupt_halfway, epochs=2)
     assert (report.ending, len(network.steps)) == ("interrupted", 11)
-    assert report.after is report.checks[-1]
+    assert report.after is report.evaluations[-1]
     assert signal.getsignal(signal.SIGINT) is handler
 
 
 def test_a_second_run_goes_on_with_the_text_that_the_first_did_not_reach():
-    run(course_for(first := Bigrams()), epochs=0.4)
-    run(course_for(second := Bigrams(), epochs_before=0.4), epochs=0.6)
+    run(plan_for(first := Bigrams()), epochs=0.4)
+    run(plan_for(second := Bigrams(), epochs_before=0.4), epochs=0.6)
     assert sorted(number for number, _ in first.steps + second.steps) == list(range(SIZE))
 
 
-def test_state_is_carried_through_a_pass_and_its_checks():
-    run(course_for(network := Bigrams()), epochs=2)
+def test_state_is_carried_through_a_pass_and_its_evaluations():
+    run(plan_for(network := Bigrams()), epochs=2)
     assert [carried for _, carried in network.steps] == [None, *range(1, SIZE)] * 2
 
 
@@ -108,7 +107,7 @@ def test_a_stage_trains_its_own_parameters_only():
         Stage("all", torch.optim.SGD(network.parameters(), 0.1), lambda done: 1),
     ]
     run(
-        course_for(network, stages=stages),
+        plan_for(network, stages=stages),
         lambda progress: table_was_still.update({(progress.activity, progress.fraction): not network.table.any()}),
         epochs=2,
     )
@@ -120,16 +119,16 @@ def test_divergence_is_an_error():
     network = Bigrams()
     stages = [Stage("all", torch.optim.SGD(network.parameters(), 0.1), lambda done: float("inf"))]
     with pytest.raises(EngineError, match="--learning-rate"):
-        run(course_for(network, stages=stages), epochs=1)
+        run(plan_for(network, stages=stages), epochs=1)
 
 
 def test_the_rate_finder_leaves_no_trace_and_its_curve_is_plotted(tmp_path):
-    course = course_for(network := Bigrams())
-    curve = find_rate(course, course.stages[0], seed=0, deadline=Deadline(600))
+    plan = plan_for(network := Bigrams())
+    curve = find_rate(plan, plan.stages[0], seed=0, deadline=Deadline(600))
     assert curve.rates[0] < curve.suggestion < curve.rates[-1]
     assert not network.table.any()
-    report = run(course, epochs=1)
-    assert report.after.loss == run(course_for(Bigrams()), epochs=1).after.loss
+    report = run(plan, epochs=1)
+    assert report.after.loss == run(plan_for(Bigrams()), epochs=1).after.loss
     plot(replace(report, rate_curve=curve), tmp_path / "curves.svg")
     assert all(label in (tmp_path / "curves.svg").read_text() for label in ("held-out", "learning rate"))
 

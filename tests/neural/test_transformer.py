@@ -14,21 +14,21 @@ from tiny_bases import save_base
 import writealike
 from writealike import store
 from writealike.article import ROLES
-from writealike.engines import transformer
-from writealike.engines.neural import log_softmax, spell, spell_part
-from writealike.engines.training import TuneOptions
-from writealike.engines.training.team import Team
+from writealike.engines.neural import encode_article, encode_part, log_softmax
 from writealike.engines.transformer.base import find_base
-from writealike.engines.transformer.codec import MarkdownCodec
-from writealike.engines.transformer.examples import batches, cut
-from writealike.engines.transformer.network import AdaptedModel
+from writealike.engines.transformer.template import MarkdownTemplate
 from writealike.errors import EngineError, TooLittleTextError
 from writealike.sample import sample_paths
+from writealike.train.learner import DistributedState
+from writealike.train.options import TuneOptions
+from writealike.train.transformer import recipe as transformer
+from writealike.train.transformer.examples import batches, cut
+from writealike.train.transformer.network import AdaptedModel
 
 
 @pytest.fixture(scope="module")
-def codec(tiny_base):
-    return MarkdownCodec(Path(tiny_base) / "tokenizer.json", start=0)
+def template(tiny_base):
+    return MarkdownTemplate(Path(tiny_base) / "tokenizer.json", start=0)
 
 
 @pytest.fixture
@@ -42,19 +42,19 @@ def own_cache(tmp_path, monkeypatch):
     "text",
     ['"Don\'t," said McKay (long-term, U.S.): $1,200.50!', "## a", "\\## a", "<|endoftext|>", "a\nb", "naïve 猫 🙂"],
 )
-def test_any_text_round_trips(codec, role, text):
-    assert codec.decode(role, codec.encode(role, text)) == text
+def test_any_text_round_trips(template, role, text):
+    assert template.decode(role, template.encode(role, text)) == text
 
 
 @pytest.mark.parametrize("window", [64, 200, 448])
-def test_examples_teach_every_token_once_and_always_under_the_title(codec, sample, window):
+def test_examples_teach_every_token_once_and_always_under_the_title(template, sample, window):
     article = max(sample.articles, key=lambda article: len(article.blocks))
-    examples = list(cut(codec, article, window))
-    assert [token for tokens, given in examples for token in tokens[given:]] == spell(codec, article)[1:]
-    title = [codec.start, *spell_part(codec, "title", article.title)]
+    examples = list(cut(template, article, window))
+    assert [token for tokens, given in examples for token in tokens[given:]] == encode_article(template, article)[1:]
+    title = [template.start, *encode_part(template, "title", article.title)]
     assert all(tokens[: len(title)] == title for tokens, _ in examples)
     stacked = batches(examples, window, np.random.default_rng(0))
-    assert sum(batch.tokens for batch in stacked) == len(spell(codec, article)) - 1
+    assert sum(batch.tokens for batch in stacked) == len(encode_article(template, article)) - 1
     assert all(batch.inputs.numel() <= window for batch in stacked)
 
 
@@ -70,17 +70,17 @@ def test_examples_teach_every_token_once_and_always_under_the_title(codec, sampl
     ],
 )
 def test_decoding_in_8_bits_agrees_with_transformers(sample, tmp_path, monkeypatch, family, settings, in_bfloat16):
-    monkeypatch.setattr(Team, "has_fast_bfloat16", in_bfloat16)
+    monkeypatch.setattr(DistributedState, "has_fast_bfloat16", in_bfloat16)
     base = save_base(tmp_path, family, initializer_range=0.1, **settings)
     options = TuneOptions(base=base, epochs=1, learning_rate=1e-2)
     tuned, report = transformer.tune(sample.articles[:2], sample.articles[2:3], None, options, id, id)
     assert report.after.loss < report.before.loss
     engine = transformer.load(tuned)
-    tokens = spell(engine.codec, sample.articles[2])[:200]
+    tokens = encode_article(engine.template, sample.articles[2])[:200]
 
-    network = AdaptedModel(find_base(base), Team()).eval()
+    network = AdaptedModel(find_base(base), DistributedState()).eval()
     network.load_adapter(tuned.arrays)
-    [batch] = batches([next(cut(engine.codec, sample.articles[2], 200))], 200, np.random.default_rng(0))
+    [batch] = batches([next(cut(engine.template, sample.articles[2], 200))], 200, np.random.default_rng(0))
     with torch.no_grad():
         in_training = network(batch).nats.item() / batch.tokens
         network.model.set_attn_implementation("eager")
@@ -102,7 +102,7 @@ def test_the_voice_holds_the_adapter_and_tuning_again_goes_on_from_it(tuned_file
 def test_ten_posts_and_a_long_budget_stop_early(sample, tiny_base):
     report = writealike.learn(sample.articles[:10]).tune(base=tiny_base, minutes=600, learning_rate=5e-3)
     assert report.ending == "stopped early"
-    assert report.after is report.checks[-6]
+    assert report.after is report.evaluations[-6]
 
 
 def test_even_an_untrained_model_writes_a_finished_article(tmp_path):

@@ -11,7 +11,7 @@ from promises import Checker
 from tiny_bases import save_base
 
 import writealike
-from writealike.engines.training import loop
+from writealike.train import loop
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from promises import Checker, text_of
 import writealike
 from writealike import Article, Block, CannotWriteError, OptionError
 from writealike.text.quotes import PAIRS, Quotes
-from writealike.write.safety import Safety
+from writealike.write.guards.safety import Safety
 
 both_engines = pytest.mark.parametrize("engine", ["markov", "ngram"])
 

@@ -6,15 +6,14 @@ from hypothesis import strategies as st
 from writealike.text.habits import Habits
 from writealike.text.sentences import Ending
 from writealike.text.words import hash_words
-from writealike.write.copy_index import HEAD, CopyIndex
-from writealike.write.guard import CopyGuard
-from writealike.write.rules import Rule, Rules, loops
+from writealike.write.guards.copying import HEAD, CopyGuard, CopyIndex
+from writealike.write.guards.rules import Guards, Rule, loops
 
 NOTHING = hash_words("")
 
 
 def fault(text, ban=()):
-    return Rules(Habits(False, False, 10, np.empty(0)), None, ban).fault(text, set(Ending))
+    return Guards(Habits(False, False, 10, np.empty(0)), None, ban).fault(text, set(Ending))
 
 
 @pytest.mark.parametrize(

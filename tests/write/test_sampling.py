@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from writealike import OptionError
-from writealike.archive import Archive, Settings
+from writealike.engines.archive import Archive, Settings
+from writealike.write.count.samplers import sampler_for
 from writealike.write.sampling import Sampling, reshape
-from writealike.write.table.samplers import sampler_for
 
 
 @pytest.mark.parametrize(

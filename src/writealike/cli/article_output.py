@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from writealike import Article
+from writealike.api.manuscript import Manuscript
 from writealike.cli.output import note
-from writealike.manuscript import Manuscript
-from writealike.render.files import file_names
+from writealike.render.formats import file_names
 from writealike.store.output import check_output, holds, write_folder, write_output
 from writealike.text.phrasing import counted
 

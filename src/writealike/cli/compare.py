@@ -7,7 +7,7 @@ import click
 import writealike
 from writealike.cli.options import force_option, json_option, voice_argument
 from writealike.cli.output import note, print_json
-from writealike.judge.comparison import Comparison
+from writealike.judge.report import Comparison
 from writealike.store import check_output, write_output
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from writealike.engines.protocol import COUNT_ENGINES, NEURAL_ENGINES
-from writealike.write.guard import DEFAULT_MAX_COPY
+from writealike.write.guards.copying import DEFAULT_MAX_COPY
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

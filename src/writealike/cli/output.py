@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from writealike import Article
-from writealike.imitator import Imitator
+from writealike.api.imitator import Imitator
 from writealike.text.tokens import UNTIDY
 
 _MOST_NAMED = 50

@@ -65,8 +65,7 @@ def _folded(article: Article) -> Article:
 
 
 def _save(articles: list[Article], folder: Path, force: bool, private: bool) -> None:
-    from writealike.render.files import file_names
-    from writealike.render.markdown import to_markdown
+    from writealike.render.formats import file_names, to_markdown
     from writealike.store import write_folder
 
     texts = (to_markdown(article, front_matter=True) for article in articles)

@@ -10,8 +10,8 @@ import writealike
 from writealike.cli.options import force_option, voice_argument
 from writealike.cli.output import note
 from writealike.engines.protocol import NEURAL_ENGINES
-from writealike.engines.training import Check, Progress, TuneReport
 from writealike.store import check_output, write_output
+from writealike.train.progress import Evaluation, Progress, TuneReport
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _ENDINGS = {
@@ -58,14 +58,14 @@ def tune(voice_path: str, engine: str, plot: Path | None, force: bool, **options
         return
     note(_summary(engine, report))
     if plot:
-        from writealike.engines.training.plot import draw
+        from writealike.train.progress import draw
 
         write_output(plot, [draw(report, plot.suffix[1:].lower())], force=force)
     note(f'Try next:\n  writealike write {shlex.quote(voice_path)} --title "Your title"')
 
 
 class _Display:
-    """A bar on a terminal. Elsewhere, a line for each activity and each check."""
+    """A bar on a terminal. Elsewhere, a line for each activity and each evaluation."""
 
     def __init__(self) -> None:
         self._bar: tqdm[Any] | None = None
@@ -80,10 +80,10 @@ class _Display:
             self._bar = tqdm(desc=progress.activity, total=1, bar_format=shape, leave=False, disable=None, smoothing=0)
             if self._bar.disable:
                 note(f"{progress.activity}…")
-        if self._bar is not None and progress.check and progress.check is not self._last.check:
-            self._bar.set_postfix_str(f"held-out loss {progress.check.loss:.3f}", refresh=False)
+        if self._bar is not None and progress.evaluation and progress.evaluation is not self._last.evaluation:
+            self._bar.set_postfix_str(f"held-out loss {progress.evaluation.loss:.3f}", refresh=False)
             if self._bar.disable:
-                note(f"  after {progress.check.epochs:.2f} passes: {_measures(progress.check)}")
+                note(f"  after {progress.evaluation.epochs:.2f} passes: {_measures(progress.evaluation)}")
         if self._bar is not None and progress.fraction is not None:
             self._bar.update(progress.fraction - self._bar.n)
         self._last = progress
@@ -93,8 +93,8 @@ class _Display:
             self._bar.close()
 
 
-def _measures(check: Check) -> str:
-    return f"held-out loss {check.loss:.3f}, perplexity {check.perplexity:.1f}, accuracy {check.accuracy:.1%}"
+def _measures(result: Evaluation) -> str:
+    return f"held-out loss {result.loss:.3f}, perplexity {result.perplexity:.1f}, accuracy {result.accuracy:.1%}"
 
 
 def _summary(engine: str, report: TuneReport) -> str:

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 import writealike
+from writealike.api.imitator import Imitator
 from writealike.cli.reading_options import read_sources
-from writealike.imitator import Imitator
 from writealike.read import ReadOptions
 from writealike.store import is_voice
 

@@ -1,9 +1,11 @@
-"""What the writing layer sees of a neural engine: a codec, and lanes that turn tokens into logits."""
+"""What the writing layer sees of a neural engine: a template, and slots that turn tokens into logits."""
 
 from __future__ import annotations
 
 import math
+import re
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
@@ -13,6 +15,7 @@ from numpy.typing import NDArray
 
 from writealike.article import ROLES, Article, Role
 from writealike.engines.protocol import Prediction, Score, size_in_bytes
+from writealike.text.words import word_span
 
 Mark = Role | Literal["contents"]
 """What a piece of text is to its article. "contents" is a heading as it is listed ahead of the body."""
@@ -20,7 +23,7 @@ Mark = Role | Literal["contents"]
 Logits = NDArray[np.float32]
 
 
-class Codec(Protocol):
+class Template(Protocol):
     """Spells an article as `start`, then a mark and the text for each part, then `start` again."""
 
     start: int
@@ -40,23 +43,23 @@ class Codec(Protocol):
         """The inverse of `encode`. Also takes an unfinished block, whose last marker may await its word."""
 
 
-class Lanes(Protocol):
+class CacheSlots(Protocol):
     """Texts in progress, numbered from 0, which advance side by side. Each starts empty."""
 
     def feed(self, tokens: Mapping[int, Sequence[int]]) -> Logits:
-        """Append one or more tokens to each lane named. Returns (lanes named, vocabulary), in their order."""
+        """Append one or more tokens to each slot named. Returns (slots named, vocabulary), in their order."""
 
-    def bookmark(self, lane: int) -> Any:
-        """The lane's present state. It is taken at every token, so it must be cheap."""
+    def snapshot(self, slot: int) -> Any:
+        """The slot's present state. It is taken at every token, so it must be cheap."""
 
-    def restore(self, lane: int, bookmark: Any) -> None:
-        """Put a lane in a bookmarked state, its own or another lane's.
+    def restore(self, slot: int, snapshot: Any) -> None:
+        """Put a slot in a saved state, its own or another slot's.
 
-        A bookmark lapses once the lane that it came from is restored to an earlier or a foreign one.
+        A snapshot lapses once the slot that it came from is restored to an earlier or a foreign one.
         """
 
 
-class Manner(NamedTuple):
+class Calibration(NamedTuple):
     """How to sample an engine so that it sounds like the author. It is measured after each tuning."""
 
     tilt: Logits | np.float32 = np.float32(0)
@@ -66,17 +69,17 @@ class Manner(NamedTuple):
 
 
 class NeuralEngine(ABC):
-    """An `Engine` over tokens. `next` and `score` follow from the codec and the two abstract methods."""
+    """An `Engine` over tokens. `next` and `score` follow from the template and the two abstract methods."""
 
     name: str
-    codec: Codec
+    template: Template
     window: int | None = None
-    """The most tokens that a lane can hold, if there is a limit."""
-    manner = Manner()
+    """The most tokens that a slot can hold, if there is a limit."""
+    manner = Calibration()
     """Only the writing layer reads it: predictions and scores are the model's own."""
 
     @abstractmethod
-    def lanes(self, count: int) -> Lanes: ...
+    def slots(self, count: int) -> CacheSlots: ...
 
     @abstractmethod
     def surprisal(self, tokens: Sequence[int]) -> NDArray[np.float32]:
@@ -84,14 +87,14 @@ class NeuralEngine(ABC):
 
     @cached_property
     def vocabulary_size(self) -> int:
-        return int(self.lanes(1).feed({0: [self.codec.start]}).shape[1])
+        return int(self.slots(1).feed({0: [self.template.start]}).shape[1])
 
     def unknown_words(self, article: Article) -> tuple[int, float]:
-        """How many of the article's words the codec loses, and the nats that it takes to spell them."""
+        """How many of the article's words the template loses, and the nats that it takes to spell them."""
         return 0, 0.0
 
     def score(self, articles: Sequence[Article]) -> Score:
-        costs = np.concatenate([self.surprisal(spell(self.codec, article)) for article in articles])
+        costs = np.concatenate([self.surprisal(encode_article(self.template, article)) for article in articles])
         nats = float(costs.sum(dtype=np.float64))
         unknown, spelling = np.sum([self.unknown_words(article) for article in articles], axis=0).tolist()
         return Score(
@@ -104,38 +107,122 @@ class NeuralEngine(ABC):
 
     def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
         """The likeliest words only, so the probabilities sum to less than one."""
-        from writealike.engines.next_words import next_words
 
         return Prediction(next_words(self, words.strip(), at_start).items(), context=len(words.split()), top=top)
 
 
-def front_matter(codec: Codec, article: Article) -> Iterator[tuple[Mark, str]]:
+def front_matter(template: Template, article: Article) -> Iterator[tuple[Mark, str]]:
     """The parts that come before the body."""
     if article.title:
         yield "title", article.title
     if article.subtitle:
         yield "subtitle", article.subtitle
-    if codec.lists_contents:
+    if template.lists_contents:
         yield from (("contents", block.text) for block in article.blocks if block.kind == "heading")
 
 
-def into_other_marks(codec: Codec, role: Mark) -> list[int]:
+def into_other_marks(template: Template, role: Mark) -> list[int]:
     """Where one mark begins with another: the tokens that would turn an empty block of `role` into another kind."""
-    own = codec.mark(role)
-    marks = [codec.mark(other) for other in ROLES] + ([codec.mark("contents")] if codec.lists_contents else [])
+    own = template.mark(role)
+    marks = [template.mark(other) for other in ROLES] + ([template.mark("contents")] if template.lists_contents else [])
     return [mark[len(own)] for mark in marks if mark != own == mark[: len(own)]]
 
 
-def spell_part(codec: Codec, role: Mark, text: str) -> list[int]:
-    return codec.mark(role) + codec.encode(role, text)
+def encode_part(template: Template, role: Mark, text: str) -> list[int]:
+    return template.mark(role) + template.encode(role, text)
 
 
-def spell(codec: Codec, article: Article) -> list[int]:
-    parts = [*front_matter(codec, article), *((block.kind, block.text) for block in article.blocks)]
-    return [codec.start, *(token for part in parts for token in spell_part(codec, *part)), codec.start]
+def encode_article(template: Template, article: Article) -> list[int]:
+    parts = [*front_matter(template, article), *((block.kind, block.text) for block in article.blocks)]
+    return [template.start, *(token for part in parts for token in encode_part(template, *part)), template.start]
 
 
 def log_softmax(logits: Logits) -> Logits:
     shifted: Logits = logits - logits.max(axis=-1, keepdims=True)
     shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
     return shifted
+
+
+AFTER_A_SENTENCE, INSIDE_A_SENTENCE = "…).", "..."
+"""What the engine reads ahead of the given words. With nothing, it would expect a title or source code."""
+
+_BEAM = 24
+_MOST_TOKENS_IN_A_WORD = 8
+_WHOLE = 0.05  # letters that the engine ends less often than this are only the beginning of a word
+_PUNCTUATION = re.compile(r"[.,;:!?…)\]।۔،؟]|\s?[—–]")
+_BETWEEN_WORDS = re.compile(r"""[,;:!?…()\[\]{}"“”—–/*_`<>|=]|--|\.\.""")
+_OPENING_MARKS = tuple("([“‘„—")
+_INCOMPLETE = "\ufffd"  # a character that awaits more of its bytes
+
+
+class _Stem(NamedTuple):
+    """Tokens that spell a word, or only its beginning."""
+
+    probability: float
+    tokens: list[int]
+    text: str
+
+
+def next_words(engine: NeuralEngine, words: str, at_start: bool) -> dict[str, float]:
+    """A beam search for whole words, and for the punctuation that may close the given ones."""
+    template, slots = engine.template, engine.slots(_BEAM)
+    lead = AFTER_A_SENTENCE if at_start or not words else INSIDE_A_SENTENCE
+    block = template.encode("paragraph", f"{lead} {words}".strip())
+    block = block[-engine.window // 2 :] if engine.window else block
+    given = template.decode("paragraph", block)
+    logits = slots.feed({0: [template.start, *template.mark("paragraph"), *block]})
+    after_block = slots.snapshot(0)
+    found: dict[str, float] = defaultdict(float)
+    stems = [_Stem(1.0, [], "")]
+    floor = 1e-6  # rises to the likeliest stem that was dropped: below it, the ranking would have gaps
+    for _ in range(_MOST_TOKENS_IN_A_WORD):
+        longer = []
+        for stem, row in zip(stems, np.exp(log_softmax(logits)), strict=True):
+            ending = seen = float(row[list(template.stops)].sum())
+            row[[*template.stops, *template.unwritable]] = 0
+            if not stem.tokens and words:
+                found[""] = ending
+            elif not stem.tokens:
+                row /= row.sum()  # it is given that a sentence opens
+            for token in np.argsort(-row)[: 2 * _BEAM].tolist():
+                tokens, chance = [*stem.tokens, token], float(row[token])
+                text = template.decode("paragraph", block + tokens)[len(given) :]
+                seen += chance
+                if _goes_on(stem.text, text, chance, needs_space=not given.endswith(_OPENING_MARKS)):
+                    longer.append(_Stem(stem.probability * chance, tokens, text))
+                elif stem.text.strip():
+                    ending += chance
+                elif words and (sign := _PUNCTUATION.match(text)):
+                    found[sign[0].strip()] += stem.probability * chance
+            # The tokens that were not looked at are taken to end the word as often as those that were.
+            word = stem.text[slice(*word_span(stem.text))]
+            if word and ending >= _WHOLE * seen and not stem.text.endswith(_INCOMPLETE):
+                found[word] += stem.probability * ending / seen
+        longer.sort(reverse=True)
+        floor = max([floor, *(stem.probability for stem in longer[_BEAM:])])
+        stems = [stem for stem in longer[:_BEAM] if stem.probability >= floor]
+        if not stems:
+            break
+        for slot in range(len(stems)):
+            slots.restore(slot, after_block)
+        logits = slots.feed({slot: stem.tokens for slot, stem in enumerate(stems)})
+    likely = {word: probability for word, probability in found.items() if probability >= floor / 2 or not word}
+    return likely or dict(found)
+
+
+def _goes_on(stem: str, text: str, chance: float, needs_space: bool) -> bool:
+    """Whether `text`, which a token of this chance has made of `stem`, is still one word or its beginning."""
+    if text == stem:
+        return True  # a marker, which awaits its word
+    if needs_space and not text[:1].isspace():
+        return False  # it would be the rest of the last given word
+    word = text.removeprefix(" ")
+    if any(map(str.isspace, word)) or _INCOMPLETE in word.rstrip(_INCOMPLETE):
+        return False
+    if not word.rstrip(_INCOMPLETE):
+        return True
+    start, end = word_span(word)
+    if start or _BETWEEN_WORDS.search(word, 0, end):
+        return False
+    # A dot is mostly a full stop, but in ASP.NET there is little else that could come.
+    return word[end:].rstrip(_INCOMPLETE) in ("", "'", "’", "-") or (word[end:] == "." and chance > 0.5)

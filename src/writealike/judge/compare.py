@@ -10,17 +10,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from writealike.archive import Archive
 from writealike.article import Article, Block
+from writealike.engines.archive import Archive
 from writealike.engines.protocol import Engine
 from writealike.errors import CannotWriteError
-from writealike.judge.comparison import Comparison, Row
 from writealike.judge.copies import find_copies
-from writealike.judge.repetition import repetition
-from writealike.judge.split import Split
+from writealike.judge.report import Comparison, Row
 from writealike.judge.style import PASSAGE_WORDS, Style
-from writealike.write.commission import Commission
-from writealike.write.constraints import Constraints
+from writealike.train.split import Split
+from writealike.write.guards.constraints import Constraints
+from writealike.write.guards.repetition import repetition
+from writealike.write.tasks.article import Commission
 from writealike.write.writer import Writer
 
 FEWEST_WORDS = 1_000

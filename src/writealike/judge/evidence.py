@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from writealike.article import Article
-from writealike.engines.count_engine import CountEngine
+from writealike.engines.count.engine import CountEngine
 from writealike.judge.copies import source_of
 from writealike.text.corpus import Ids
 from writealike.text.tokens import END, GLUE, MARKS, START, join

@@ -14,7 +14,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.article import Article
-from writealike.judge.function_words import function_words
 from writealike.text.corpus import Splitting
 from writealike.text.words import fold_word
 
@@ -29,16 +28,16 @@ _WITHIN = 95  # the percentile of the author's own passages that bounds their va
 
 
 @dataclass
-class Passage:
+class Tally:
     words: Counter[str] = field(default_factory=Counter)
     marks: Counter[str] = field(default_factory=Counter)
     sentences: list[int] = field(default_factory=list)
     paragraphs: list[int] = field(default_factory=list)
 
 
-def passages(articles: Sequence[Article], splitting: Splitting, size: int) -> Iterator[Passage]:
+def passages(articles: Sequence[Article], splitting: Splitting, size: int) -> Iterator[Tally]:
     """The author's running text in stretches of `size` words, to the nearest sentence. A short rest is dropped."""
-    passage, words, full = Passage(), 0, 0
+    passage, words, full = Tally(), 0, 0
     for block in (block for article in articles for block in article.blocks if block.kind in ("paragraph", "item")):
         passage.paragraphs.append(len(block.text.split()))
         for sentence in splitting.sentences(block.text):
@@ -49,7 +48,7 @@ def passages(articles: Sequence[Article], splitting: Splitting, size: int) -> It
             words += len(pieces)
             if words >= size:
                 yield passage
-                passage, words, full = Passage(), 0, full + 1
+                passage, words, full = Tally(), 0, full + 1
     if words and not full:
         yield passage
 
@@ -81,7 +80,7 @@ class Style:
         noise = 1 / (4 * self._size)  # the variance of a rate's square root, which keeps unused words from being 0
         return np.linalg.norm((traits - own.mean(axis=0)) / np.sqrt(own.var(axis=0) + noise), axis=1)
 
-    def _traits(self, texts: Sequence[Passage]) -> NDArray[np.float64]:
+    def _traits(self, texts: Sequence[Tally]) -> NDArray[np.float64]:
         rows = []
         for passage in texts:
             size = sum(passage.sentences)
@@ -93,3 +92,28 @@ class Style:
             )
             rows.append(np.sqrt(np.concatenate((words, [size - sum(words)], marks, sentences, paragraphs)) / size))
         return np.array(rows)
+
+
+# Spelled as `fold_word` spells them. A fixed list also sees the words that an author avoids.
+_ENGLISH = """
+a about after again against all almost already also although always am among an and another any anything are around
+as at be because been before being between both but by can cannot cant could did didnt do does doesnt dont down
+during each either else enough even ever every few first for from had has have he her here him his how however i id
+if ill im in instead into is isnt it its itself ive just least less let like many may me might more most much must
+my neither never no nor not nothing now of off often on once one only or other our out over own perhaps quite rather
+really same shall she should since so some something still such than that thats the their them then there theres
+these they theyre this those though through thus to too under until up upon us very was we well were what when where
+whether which while who whose why will with within without wont would yet you youll your youre youve
+"""
+_ENGLISH_SHARE = 0.3  # they make up about half of any English text
+_MOST_WIDESPREAD = 100
+
+
+def function_words(passages: Sequence[Counter[str]]) -> list[str]:
+    """The English ones or, for a text in another language, the words that stand in the most passages."""
+    english = _ENGLISH.split()
+    if sum(counts[word] for counts in passages for word in english) >= _ENGLISH_SHARE * sum(
+        map(Counter.total, passages)
+    ):
+        return english
+    return [word for word, _ in Counter(word for counts in passages for word in counts).most_common(_MOST_WIDESPREAD)]

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import jinja2
 
 from writealike.article import Article
-from writealike.render.layout import groups
+from writealike.render.formats import groups
 
 INDEX = "index.html"
 

@@ -13,8 +13,8 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from writealike.atomic import real_path, replacing
 from writealike.errors import VoiceFileError
+from writealike.store.atomic import real_path, replacing
 
 FORMAT_VERSION = 1
 

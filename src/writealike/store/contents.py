@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.archive import Archive, Settings
 from writealike.article import Article
-from writealike.atomic import locked, real_path
+from writealike.engines.archive import Archive, Settings
+from writealike.engines.array_cache import ArrayCache
 from writealike.engines.protocol import NEURAL_ENGINES, Tuned
 from writealike.errors import OptionError, SavedElsewhereError, VoiceFileError
-from writealike.shelf import Shelf
+from writealike.store.atomic import locked, real_path
 from writealike.store.container import FORMAT_VERSION, Folder, Origin, StoredArrays, is_signed, origin_now, write_arrays
 from writealike.store.output import check_output
 from writealike.store.soundness import is_sound
@@ -117,7 +117,7 @@ def _write(path: Path, contents: Contents) -> Contents:
     }
     articles = (a.to_dict() | {"private": a.private, "place": a.place} for a in archive.articles)
     arrays = {"voice.json": _json_lines([record]), "articles.jsonl": _json_lines(articles)}
-    arrays |= {_DERIVED + name: array for name, array in archive.shelf.arrays().items()}
+    arrays |= {_DERIVED + name: array for name, array in archive.cache.arrays().items()}
     for engine, tuned in contents.tuned.items():
         arrays |= {f"tuned/{engine}/{name}": array for name, array in tuned.arrays.items()}
     origin = write_arrays(path, arrays, private=any(article.private for article in archive.articles))
@@ -136,7 +136,7 @@ def load(path: Path) -> Contents:
             raise file.damaged()
         if UNTIDY.search(settings.splitting.language):
             raise file.damaged()
-    archive = Archive(lambda: _articles(file), settings, Shelf(_Derived(file)))
+    archive = Archive(lambda: _articles(file), settings, ArrayCache(_Derived(file)))
     return Contents(archive, tuned, split, file, file.origin, file.format_version)
 
 

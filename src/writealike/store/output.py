@@ -4,6 +4,8 @@ A file may be replaced if it is empty, or is still just what writealike last put
 output is kept in the user's state folder. Voices say for themselves what they hold, and `contents.save` asks them.
 """
 
+from __future__ import annotations
+
 import errno
 import hashlib
 import os
@@ -13,9 +15,10 @@ from pathlib import Path
 
 import xxhash
 
-from writealike.atomic import real_path, replacing
 from writealike.errors import OptionError
+from writealike.store.atomic import locked, real_path, replacing
 from writealike.store.container import is_voice
+from writealike.text.corpus import Splitting
 
 
 def check_output(path: Path, force: bool, may_replace: Callable[[Path], bool] | None = None) -> None:
@@ -101,3 +104,26 @@ def _record_of(path: Path) -> Path:
 def _digest(path: Path) -> bytes:
     with path.open("rb") as file:
         return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest().encode()
+
+
+def say_anew(path: Path, splitting: Splitting, say: Callable[[set[str]], list[str]]) -> list[str]:
+    """Calls `say` with all that is in the file, and adds the lines that it returns before anyone sees them."""
+    if is_voice(path):
+        raise OptionError(f"{path} is a voice, so it is left alone. Give --history a text file of its own.")
+    try:
+        # Two runs at once take turns, or both could say the same thing.
+        with locked(path), path.open("a+", encoding="utf-8") as file:
+            file.seek(0)
+            text = file.read().removeprefix("\ufeff")
+            said = {
+                part.strip() for line in text.splitlines() for part in (line, *splitting.sentences_as_written(line))
+            }
+            lines = say(said)
+            file.write("\n" * (text[-1:] not in "\n") + "".join(line + "\n" for line in lines))
+            file.flush()
+            os.fsync(file.fileno())
+    except UnicodeError as error:
+        raise OptionError(f"{path} is not UTF-8 text, so it is left alone. Save it as UTF-8.") from error
+    except OSError as error:
+        raise OptionError(f"Cannot keep the history in {path}: {error.strerror}. Choose another file.") from error
+    return lines

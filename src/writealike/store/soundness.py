@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.engines.count_engine import PROSE
+from writealike.engines.count.engine import PROSE
 from writealike.text.corpus import PART_ROLES
 from writealike.text.quotes import PAIRS
 from writealike.text.sentences import FULL_STOPS
@@ -54,7 +54,7 @@ def _is_tokens(array: Array, size: Size) -> bool:
 
 def _is_counts(array: Array, size: Size) -> bool:
     unigrams, longer = np.split(array, [1 + size("corpus.hashes")])
-    adds_up = int(array.view("u4").sum()) == size("tickets.next_state") - 1
+    adds_up = int(array.view("u4").sum()) == size("transitions.next_state") - 1
     return len(array) == size("ngrams.token") and adds_up and bool(unigrams[1 + END] and longer.all())
 
 
@@ -105,13 +105,15 @@ _RULES: dict[str, tuple[str, int, Callable[[Array, Size], bool]]] = {
             and (*array[1:3], array[-2]) == (1, 1 + size("corpus.hashes"), size("ngrams.first_child") - 1)
         ),
     ),
-    "tickets.token": ("i4", 1, _is_tokens),
-    "tickets.first": (
+    "transitions.token": ("i4", 1, _is_tokens),
+    "transitions.first": (
         "i4",
         1,
-        lambda array, size: len(array) == size("tickets.token") + 1 and _rises(array, 0, size("tickets.next_state")),
+        lambda array, size: (
+            len(array) == size("transitions.token") + 1 and _rises(array, 0, size("transitions.next_state"))
+        ),
     ),
-    "tickets.next_state": ("i4", 1, lambda array, size: _below(array, size("tickets.token"))),
+    "transitions.next_state": ("i4", 1, lambda array, size: _below(array, size("transitions.token"))),
     "copies.keys": ("u8", 1, lambda array, size: len(array) > 0),
     "copies.head": ("i8", 0, lambda array, size: bool(1 < array <= 4)),
 }

@@ -1,11 +1,13 @@
 """The endpoints. docs/studio.md describes them."""
 
+from __future__ import annotations
+
 import asyncio
 import json
 import secrets
 import shlex
 import threading
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, aclosing, nullcontext
 from dataclasses import asdict
 from functools import cache
@@ -20,12 +22,11 @@ from starlette.exceptions import HTTPException
 
 from writealike import Article, OptionError, Voice, WritealikeError
 from writealike.engines.protocol import NEURAL_ENGINES
-from writealike.judge.comparison import Comparison
+from writealike.judge.game import Game
+from writealike.judge.report import Comparison
 from writealike.render.html import templates, to_fragment
 from writealike.studio import requests
-from writealike.studio.game import Game
 from writealike.studio.gate import Gate
-from writealike.studio.jobs import follow
 from writealike.write.sampling import DEFAULTS
 
 
@@ -170,3 +171,43 @@ def _explain(request: Request, error: Exception) -> Response:
         )
         return Response(json.dumps({"error": f"{place}: {problem['msg']}."}), 422, media_type="application/json")
     return Response(json.dumps({"error": str(error)}), 400, media_type="application/json")
+
+
+Progress = Callable[[Article], None]
+
+
+class _AbandonedError(Exception):
+    pass
+
+
+async def follow(
+    write: Callable[[Progress], Article], turn: AbstractAsyncContextManager[object]
+) -> AsyncGenerator[tuple[Article, bool], None]:
+    """The article as it grows, and whether it is finished. Cancelling this stops the writing at its next sentence."""
+    loop, abandoned, changed = asyncio.get_running_loop(), threading.Event(), asyncio.Event()
+    latest = shown = Article()
+
+    def on_progress(article: Article) -> None:
+        nonlocal latest
+        if abandoned.is_set():
+            raise _AbandonedError
+        latest = article
+        loop.call_soon_threadsafe(changed.set)
+
+    def on_done(job: asyncio.Future[Article]) -> None:
+        job.exception()  # an abandoned job's is of no interest, but asyncio wants it seen
+        changed.set()
+
+    async with turn:
+        job = loop.run_in_executor(None, write, on_progress)
+        job.add_done_callback(on_done)
+        try:
+            while not job.done():
+                await changed.wait()
+                changed.clear()
+                # A reader that has fallen behind gets only the latest state.
+                if latest != shown and not job.done():
+                    yield (shown := latest), False
+            yield job.result(), True
+        finally:
+            abandoned.set()

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.text.corpus import Corpus, Ids, spell
+from writealike.text.corpus import Corpus, Ids, pack_vocabulary
 from writealike.text.names import names_among
 from writealike.text.quotes import QUOTE_MARK, Quotes
 from writealike.text.sentences import FULL_STOPS, Ending, ending_of
@@ -41,7 +41,7 @@ class Habits:
     """Into FULL_STOPS."""
     curly_apostrophes: bool = False
     quote_pair: int = 0
-    spelled_names: NDArray[np.uint8] = field(default_factory=lambda: spell([]))
+    spelled_names: NDArray[np.uint8] = field(default_factory=lambda: pack_vocabulary([]))
 
     @property
     def quotes(self) -> Quotes:
@@ -76,7 +76,7 @@ class Habits:
             full_stop=FULL_STOPS.index(max(FULL_STOPS, key=last_characters.__getitem__)),
             curly_apostrophes=quotes.curly_apostrophes,
             quote_pair=quotes.pair,
-            spelled_names=spell(names_among(marked)),
+            spelled_names=pack_vocabulary(names_among(marked)),
         )
 
     @classmethod
@@ -92,7 +92,7 @@ class Habits:
             full_stop=authors[0].full_stop,
             curly_apostrophes=authors[0].curly_apostrophes,
             quote_pair=authors[0].quote_pair,
-            spelled_names=spell(name for author in authors for name in author.names),
+            spelled_names=pack_vocabulary(name for author in authors for name in author.names),
         )
 
 

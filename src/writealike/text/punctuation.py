@@ -11,7 +11,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.text.corpus import Corpus, Ids, spell
+from writealike.text.corpus import Corpus, Ids, pack_vocabulary
 from writealike.text.tokens import END, GLUE, START
 from writealike.text.words import NOT_A_WORD
 
@@ -66,7 +66,7 @@ def cut_corpus(corpus: Corpus, whole: Collection[str]) -> Corpus:
     tokens = np.concatenate([chunk[chunk >= 0] for chunk in chunks])
     old, new = (np.append(np.flatnonzero(text == START), len(text)) for text in (corpus.tokens, tokens))
     part_starts = new[old.searchsorted(corpus.part_starts)]
-    return replace(corpus, spellings=spell(ids), hashes=hashes, tokens=tokens, part_starts=part_starts)
+    return replace(corpus, spellings=pack_vocabulary(ids), hashes=hashes, tokens=tokens, part_starts=part_starts)
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ import numpy as np
 from writealike.article import Article, Block
 from writealike.text.sentences import Ending, ending_of, split_sentences
 from writealike.text.words import NOT_A_WORD, Hashes, hash_words
-from writealike.write.brackets import attached, is_closed
-from writealike.write.guard import is_exempt
-from writealike.write.outline import HEADING_NUMBER, Slot, headline_key
-from writealike.write.rules import Rule, Rules
+from writealike.write.guards.brackets import attached, is_closed
+from writealike.write.guards.copying import is_exempt
+from writealike.write.guards.rules import Guards, Rule
+from writealike.write.outline import HEADING_NUMBER, BlockPlan, headline_key
 
 TOLERANCE = 0.1
 """How far the length of the body may be from what was asked."""
@@ -28,9 +28,9 @@ _NEIGHBOURING_CHARACTERS = 300
 
 @dataclass(eq=False)
 class Passage:
-    """A slot, and what has been written in it."""
+    """A plan, and what has been written in it."""
 
-    slot: Slot
+    plan: BlockPlan
     at: int
     """Its place in the draft."""
     text: str = ""
@@ -46,7 +46,7 @@ class Passage:
     @property
     def is_written(self) -> bool:
         """A speaker's label with no speech does not count."""
-        return bool(self.text) and (self.slot.role == "heading" or self.text != self.slot.given)
+        return bool(self.text) and (self.plan.role == "heading" or self.text != self.plan.given)
 
 
 class Draft:
@@ -56,71 +56,71 @@ class Draft:
 
     def __init__(
         self,
-        slots: Sequence[Slot],
+        plans: Sequence[BlockPlan],
         words: int,
-        rules: Rules,
+        guards: Guards,
         archive_titles: Collection[str],
         on_progress: Callable[[Article], None] | None = None,
     ) -> None:
-        slots = [replace(slot, given=rules.quotes.set(slot.given)) if slot.given else slot for slot in slots]
-        self.passages = [Passage(slot, at) for at, slot in enumerate(slots)]
-        self.body = [passage for passage in self.passages if passage.slot.role not in ("title", "subtitle")]
+        plans = [replace(plan, given=guards.quotes.set(plan.given)) if plan.given else plan for plan in plans]
+        self.passages = [Passage(plan, at) for at, plan in enumerate(plans)]
+        self.body = [passage for passage in self.passages if passage.plan.role not in ("title", "subtitle")]
         self.target = words
-        self.rules = rules
+        self.guards = guards
         self.subject = ""
         """Words that the article should be about, beside its title."""
         self._archive_titles = archive_titles
         self._on_progress = on_progress
         self._sentences: set[str] = set()
         for passage in self.passages:
-            if passage.slot.typed:
+            if passage.plan.typed:
                 self._type(passage)
-            elif passage.slot.given and not self._clash(passage, passage.slot.given):
-                self._append(passage, passage.slot.given, hash_words(passage.slot.given))
-                passage.finished = passage.slot.role == "heading"
+            elif passage.plan.given and not self._clash(passage, passage.plan.given):
+                self._append(passage, passage.plan.given, hash_words(passage.plan.given))
+                passage.finished = passage.plan.role == "heading"
 
     @property
     def title(self) -> str:
-        return self.passages[0].text if self.passages[0].slot.role == "title" else ""
+        return self.passages[0].text if self.passages[0].plan.role == "title" else ""
 
     @property
     def words(self) -> int:
         return sum(passage.words for passage in self.body)
 
     def headlines(self) -> list[Passage]:
-        """The title, subtitle and headings that a pen is to write."""
+        """The title, subtitle and headings that a generator is to write."""
         unwritten = (passage for passage in self.passages if not passage.finished)
-        return [p for p in unwritten if p.slot.role in HEADLINES and (p.slot.sentences or p.slot.given)]
+        return [p for p in unwritten if p.plan.role in HEADLINES and (p.plan.sentences or p.plan.given)]
 
     def sections(self) -> list[list[Passage]]:
         """The body, cut before each heading."""
-        cuts = [at for at, passage in enumerate(self.body) if not at or passage.slot.role == "heading"]
+        cuts = [at for at, passage in enumerate(self.body) if not at or passage.plan.role == "heading"]
         return [self.body[first:end] for first, end in pairwise([*cuts, len(self.body)])]
 
     def fault(self, passage: Passage, sentence: str) -> Rule | None:
         """Why `sentence` cannot come next in `passage`. After typed words, it is the rest of their sentence."""
-        role, rules = passage.slot.role, self.rules
+        role, guards = passage.plan.role, self.guards
         if not sentence.strip():
             return Rule.UNFINISHED
-        endings = _HEADLINE_ENDINGS if role in HEADLINES else rules.endings | {passage.slot.ending}
-        if fault := rules.fault(sentence, endings, passage.typed, prose=role in ("paragraph", "quote")):
+        endings = _HEADLINE_ENDINGS if role in HEADLINES else guards.endings | {passage.plan.ending}
+        if fault := guards.fault(sentence, endings, passage.typed, prose=role in ("paragraph", "quote")):
             return fault
         key = headline_key(sentence)
         if role == "title" and (not key or key in self._archive_titles):
             return Rule.TITLE
-        if key in self._sentences and (rules.guard or role in HEADLINES):
+        if key in self._sentences and (guards.copy_guard or role in HEADLINES):
             return Rule.REPEAT
         return self._clash(passage, sentence)
 
     def add(self, passage: Passage, sentence: str) -> bool:
         """Appends a sentence unless it breaks a rule. One that lacks a full stop should be its passage's last."""
-        sentence = self.rules.quotes.set(attached(passage.typed, sentence), passage.typed)
-        if passage.slot.role == "heading":
+        sentence = self.guards.quotes.set(attached(passage.typed, sentence), passage.typed)
+        if passage.plan.role == "heading":
             # Whatever number the engine gave it, a heading carries that of its place, or none.
-            number = sum(earlier.slot.numbered for earlier in self.passages[: passage.at + 1])
-            sentence = f"{number}. " * passage.slot.numbered + HEADING_NUMBER.sub("", sentence).lstrip()
+            number = sum(earlier.plan.numbered for earlier in self.passages[: passage.at + 1])
+            sentence = f"{number}. " * passage.plan.numbered + HEADING_NUMBER.sub("", sentence).lstrip()
         if fault := self.fault(passage, sentence):
-            self.rules.refusals[fault] += 1
+            self.guards.refusals[fault] += 1
             return False
         self._sentences.add(headline_key(sentence))
         self._append(passage, sentence, hash_words(sentence))
@@ -135,7 +135,7 @@ class Draft:
     def article(self, passages: Iterable[Passage] | None = None) -> Article:
         headline, blocks = {}, []
         for passage in self.passages if passages is None else passages:
-            role = passage.slot.role
+            role = passage.plan.role
             if role == "title" or role == "subtitle":
                 headline[role] = passage.text or None
             elif passage.is_written:
@@ -144,11 +144,11 @@ class Draft:
 
     def _type(self, passage: Passage) -> None:
         """Puts in the user's own words."""
-        passage.text = passage.slot.typed
+        passage.text = passage.plan.typed
         passage.hashes = np.array([NOT_A_WORD], np.uint64) if is_exempt(passage.text) else hash_words(passage.text)
-        passage.finished = not passage.slot.sentences
+        passage.finished = not passage.plan.sentences
         self._sentences.add(headline_key(passage.text))
-        last = split_sentences(passage.text, self.rules.language)[-1].strip()
+        last = split_sentences(passage.text, self.guards.language)[-1].strip()
         if not passage.finished and not (ending_of(last) is Ending.STOP and is_closed(last)):
             passage.typed = last
 
@@ -159,23 +159,23 @@ class Draft:
             self._on_progress(self.article(self.passages[:settled]))
 
     def _append(self, passage: Passage, text: str, hashes: Hashes) -> None:
-        if passage.slot.role in HEADLINES:
+        if passage.plan.role in HEADLINES:
             text = text.replace("\n", " ")
         if not passage.text:
             text = text.lstrip()
-        elif passage.text == passage.slot.given:
-            text = ("\n" if passage.slot.line_width else " ") + text.lstrip()
+        elif passage.text == passage.plan.given:
+            text = ("\n" if passage.plan.line_width else " ") + text.lstrip()
         elif not passage.typed and not text[0].isspace():
             text = " " + text
-        if passage.slot.line_width and passage.slot.role not in HEADLINES:
-            text = _wrapped(text, len(passage.text.rpartition("\n")[2]), passage.slot.line_width)
+        if passage.plan.line_width and passage.plan.role not in HEADLINES:
+            text = _wrapped(text, len(passage.text.rpartition("\n")[2]), passage.plan.line_width)
         passage.text += text
         passage.typed = ""
         passage.hashes = np.concatenate((passage.hashes, hashes))
 
     def _clash(self, passage: Passage, text: str) -> Rule | None:
         """What `text` would break together with the words on either side of it."""
-        guard, banned, is_safe = self.rules.guard, self.rules.banned, self.rules.safety.passes
+        guard, banned, is_safe = self.guards.copy_guard, self.guards.banned, self.guards.safety.passes
         reach = max(guard.limit if guard else 0, 30)
         earlier = self._neighbours(range(passage.at, -1, -1), reach)[::-1]
         later = self._neighbours(range(passage.at + 1, len(self.passages)), reach)

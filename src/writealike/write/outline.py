@@ -27,7 +27,7 @@ _RECURRING_SHARE = 0.03  # in a large archive, two articles share a heading by c
 
 
 @dataclass(frozen=True)
-class Slot:
+class BlockPlan:
     """A title, subtitle or block that is yet to be written."""
 
     role: Role
@@ -50,7 +50,7 @@ class Slot:
         return sum(self.sentences) + len(self.given.split()) + len(self.typed.split())
 
 
-Section = list[Slot]
+Section = list[BlockPlan]
 
 
 def headline_key(text: str) -> str:
@@ -102,17 +102,17 @@ class Outliner:
         last = sum(sign == " |" or ending_of(sign) is Ending.STOP for sign in after)
         return len(after) >= max(10, prose.count(" ") / 1_000) and last <= len(after) / 100
 
-    def draw(self, words: int, rng: np.random.Generator) -> list[Slot]:
-        """Slots for a title and a subtitle, where the model article has them, and a body of `words`."""
+    def draw(self, words: int, rng: np.random.Generator) -> list[BlockPlan]:
+        """Plans for a title and a subtitle, where the model article has them, and a body of `words`."""
         model, body = self._draw(words, rng)
         headline = replace(model, blocks=()).parts() if self.learns_titles else ()
-        return [self.slot(role, text) for role, text in headline] + _mend(body, words)
+        return [self.plan(role, text) for role, text in headline] + _mend(body, words)
 
-    def draw_section(self, words: int, rng: np.random.Generator) -> list[Slot]:
-        """Slots for `words` without a heading."""
-        return _mend([slot for slot in self._draw(words, rng)[1] if slot.role != "heading"], words)
+    def draw_section(self, words: int, rng: np.random.Generator) -> list[BlockPlan]:
+        """Plans for `words` without a heading."""
+        return _mend([plan for plan in self._draw(words, rng)[1] if plan.role != "heading"], words)
 
-    def _draw(self, words: int, rng: np.random.Generator) -> tuple[Article, list[Slot]]:
+    def _draw(self, words: int, rng: np.random.Generator) -> tuple[Article, list[BlockPlan]]:
         # Any article can be the model, but a short one has less to say about how a long one goes.
         weights = np.minimum(self._lengths, words) * self._shares
         model = self._articles[rng.choice(len(weights), p=weights / weights.sum())]
@@ -120,7 +120,7 @@ class Outliner:
         missing = words - _size(sections)
         if missing > 0:
             self._extend(sections, missing, rng)
-        return model, [slot for section in _shorten(sections, words, rng) for slot in section]
+        return model, [plan for section in _shorten(sections, words, rng) for plan in section]
 
     def _extend(self, sections: list[Section], missing: int, rng: np.random.Generator) -> None:
         """Borrows other articles' sections, ahead of the recurring ones that close this article."""
@@ -141,24 +141,26 @@ class Outliner:
         for block in _excerpt(article.blocks, words, rng):
             if block.kind == "heading":
                 sections.append([])
-            sections[-1].append(self.slot(block.kind, block.text))
+            sections[-1].append(self.plan(block.kind, block.text))
         full = [section for section in sections if section and section[-1].role != "heading"]
-        return full or [[Slot("paragraph", (words,))]]
+        return full or [[BlockPlan("paragraph", (words,))]]
 
-    def slot(self, role: Role, text: str) -> Slot:
+    def plan(self, role: Role, text: str) -> BlockPlan:
         numbered = role == "heading" and bool(HEADING_NUMBER.match(text))
         often = max(2, _RECURRING_SHARE * len(self._articles))
         if role == "heading" and not numbered and self.headings[headline_key(text)] >= often:
-            return Slot(role, (), given=" ".join(self._splitting.sentences(text)) if self._splitting.fold else text)
+            return BlockPlan(
+                role, (), given=" ".join(self._splitting.sentences(text)) if self._splitting.fold else text
+            )
         label, text = self._splitting.label(text) if role == "paragraph" else ("", text)
         sentences = [text] if role in ("title", "heading") else self._splitting.sentences(text)
         lengths = tuple(len(sentence.split()) for sentence in sentences) or (1,)
         line_width = max(self._line_width, 30) if "\n" in text else 0
-        return Slot(role, lengths, ending_of(text), label, line_width, numbered)
+        return BlockPlan(role, lengths, ending_of(text), label, line_width, numbered)
 
 
 def _size(sections: list[Section]) -> int:
-    return sum(slot.words for section in sections for slot in section)
+    return sum(plan.words for section in sections for plan in section)
 
 
 def _recurs(section: Section) -> bool:
@@ -208,19 +210,19 @@ def _stretch(section: Section, words: float, rng: np.random.Generator) -> Sectio
     return kept + [rest[at] for at in sorted(chosen)]
 
 
-def _mend(body: list[Slot], words: int) -> list[Slot]:
+def _mend(body: list[BlockPlan], words: int) -> list[BlockPlan]:
     """Repairs what cutting broke, and brings the total to `words`."""
-    if words < 4 * sum(slot.words for slot in body if slot.role == "heading"):
-        body = [slot for slot in body if slot.role != "heading"]
+    if words < 4 * sum(plan.words for plan in body if plan.role == "heading"):
+        body = [plan for plan in body if plan.role != "heading"]
     while len(body) > 1 and (body[-1].role == "heading" or words < 4 * len(body)):
         body.pop()
-    for at, slot in enumerate(body):
-        leads_in = at + 1 < len(body) and body[at + 1].role in ("item", "quote") and slot.ending is Ending.COLON
-        may_be_bare = slot.role in ("item", "heading") and slot.ending is not Ending.STOP
-        if not (leads_in and slot.role == "paragraph"):
-            body[at] = replace(slot, ending=Ending.BARE if may_be_bare else Ending.STOP)
+    for at, plan in enumerate(body):
+        leads_in = at + 1 < len(body) and body[at + 1].role in ("item", "quote") and plan.ending is Ending.COLON
+        may_be_bare = plan.role in ("item", "heading") and plan.ending is not Ending.STOP
+        if not (leads_in and plan.role == "paragraph"):
+            body[at] = replace(plan, ending=Ending.BARE if may_be_bare else Ending.STOP)
 
-    prose = [at for at, slot in enumerate(body) if slot.role != "heading"]
+    prose = [at for at, plan in enumerate(body) if plan.role != "heading"]
     have = sum(sum(body[at].sentences) for at in prose)
     want = words - (_size([body]) - have)
     for at in prose:

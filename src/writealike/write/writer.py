@@ -1,4 +1,4 @@
-"""The front of the writing layer: any engine, under one archive's rules."""
+"""The front of the writing layer: any engine, under one archive's guards."""
 
 from __future__ import annotations
 
@@ -9,25 +9,23 @@ from typing import Literal, TypedDict, Unpack
 
 import numpy as np
 
-from writealike.archive import Archive
 from writealike.article import Article
-from writealike.engines.count_engine import CountEngine
+from writealike.engines.archive import Archive
+from writealike.engines.count.engine import CountEngine
 from writealike.engines.protocol import Engine
 from writealike.errors import CannotWriteError, OptionError
 from writealike.text.words import hash_words
-from writealike.write.commission import Commission
-from writealike.write.composer import compose
-from writealike.write.constraints import Constraints
-from writealike.write.copy_index import HEAD, CopyIndex
-from writealike.write.guard import DEFAULT_MAX_COPY, CopyGuard
+from writealike.write.count.generator import CountGenerator
+from writealike.write.count.topics import Topics
+from writealike.write.count.walker import Walker
+from writealike.write.guards.constraints import Constraints
+from writealike.write.guards.copying import DEFAULT_MAX_COPY, HEAD, CopyGuard, CopyIndex
+from writealike.write.guards.rules import Guards
 from writealike.write.outline import Outliner
-from writealike.write.pen import Pen
-from writealike.write.rules import Rules
+from writealike.write.request import TextGenerator
 from writealike.write.sampling import Sampling
-from writealike.write.say import say
-from writealike.write.table.pen import TablePen
-from writealike.write.table.topics import Topics
-from writealike.write.table.walker import Walker
+from writealike.write.tasks.article import Commission, compose
+from writealike.write.tasks.sentence import say
 
 MOST_SENTENCES = 1_000_000
 LONGEST_MAX_COPY = 1_000
@@ -49,8 +47,8 @@ class Controls(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class _Job:
-    pen: Pen
-    rules: Rules
+    generator: TextGenerator
+    guards: Guards
     rng: np.random.Generator
 
 
@@ -71,7 +69,7 @@ class Writer:
 
     def copy_index(self, head: int = HEAD) -> CopyIndex:
         archive = self._archive
-        return archive.shelf.get(f"copies{head}", CopyIndex, lambda: CopyIndex.of(archive.corpus.words(), head))
+        return archive.cache.get(f"copies{head}", CopyIndex, lambda: CopyIndex.of(archive.corpus.words(), head))
 
     def say(
         self, engine: Engine, n: int, constraints: Constraints, said: Iterable[str] = (), **controls: Unpack[Controls]
@@ -82,8 +80,8 @@ class Writer:
         if constraints.end and not isinstance(engine, CountEngine):
             raise OptionError(f"The {engine.name} engine only writes forward. Drop --end, or add --engine markov.")
         job = self._job(engine, constraints, **controls)
-        job.rules.said.update(map(job.rules.quotes.set, said))
-        return say(job.pen, job.rules, job.rng, n)
+        job.guards.said.update(map(job.guards.quotes.set, said))
+        return say(job.generator, job.guards, job.rng, n)
 
     def write(
         self,
@@ -96,7 +94,7 @@ class Writer:
         if len(subject) and isinstance(engine, CountEngine) and not np.isin(subject, engine.corpus.hashes).any():
             raise CannotWriteError(f"The {engine.name} engine knows no word of --about. Choose words from the archive.")
         job = self._job(engine, Constraints(), **controls)
-        return compose(job.pen, self.outliner, job.rules, job.rng, commission, on_progress)
+        return compose(job.generator, self.outliner, job.guards, job.rng, commission, on_progress)
 
     def _job(
         self,
@@ -121,14 +119,14 @@ class Writer:
             raise OptionError("--backoff is for the ngram engine only. Drop it, or add --engine ngram.")
         ban, allow = ([given] if isinstance(given, str) else list(given) for given in (ban, allow))
         language = self._archive.settings.splitting.language
-        rules = Rules(self._archive.habits, self._guard(max_copy), ban, constraints, allow, language)
+        guards = Guards(self._archive.habits, self._guard(max_copy), ban, constraints, allow, language)
         if isinstance(engine, CountEngine):
-            return _Job(TablePen(Walker(engine, rules, sampling, rng), lambda: self.topics), rules, rng)
+            return _Job(CountGenerator(Walker(engine, guards, sampling, rng), lambda: self.topics), guards, rng)
         from writealike.engines.neural import NeuralEngine
-        from writealike.write.neural.pen import NeuralPen
+        from writealike.write.neural.generator import NeuralGenerator
 
         assert isinstance(engine, NeuralEngine)
-        return _Job(NeuralPen(engine, rules, sampling, rng, self._archive.articles), rules, rng)
+        return _Job(NeuralGenerator(engine, guards, sampling, rng, self._archive.articles), guards, rng)
 
     def _guard(self, max_copy: int | Literal["off"]) -> CopyGuard | None:
         if max_copy == "off":

@@ -1,19 +1,80 @@
-"""Finds a pretrained base, on the Hugging Face hub or in a folder. No code or pickle of its is read."""
+"""Pretrained bases: what decoding needs to know of one, and finding the one that a user or a voice names.
+
+No code or pickle of a base is read.
+"""
 
 from __future__ import annotations
 
 import hashlib
 import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import xxhash
 
-from writealike.engines.training import OnProgress, Progress
-from writealike.engines.transformer.architecture import Architecture
+from writealike.engines.protocol import Tuned
 from writealike.errors import EngineError
+from writealike.train.progress import OnProgress, Progress
+
+_LLAMA_FAMILY = ("llama", "mistral", "qwen2", "qwen3")
+_LONGEST_WINDOW = 1024  # a slot's cache grows with it, and a small model makes little use of more
+
+
+@dataclass(frozen=True, kw_only=True)
+class Architecture:
+    family: str
+    """"gpt2" or "llama"."""
+    layers: int
+    heads: int
+    key_heads: int
+    head_size: int
+    window: int
+    norm_epsilon: float
+    start_token: int
+
+    @classmethod
+    def from_config(cls, config: Mapping[str, Any]) -> Self:
+        """Raises ValueError, with the reason, for a model that cannot be decoded."""
+        kind = config["model_type"]
+        classes = config.get("architectures") or ["CausalLM"]
+        if not any(name.endswith(("CausalLM", "LMHeadModel")) for name in classes):
+            raise ValueError(f"it is a {classes[0]}, not a causal language model")
+        if kind not in ("gpt2", *_LLAMA_FAMILY):
+            raise ValueError(f"its type is {kind}, and the known ones are gpt2, {', '.join(_LLAMA_FAMILY)}")
+        for setting, usual in _USUAL_SETTINGS.items():
+            if config.get(setting, usual) != usual:
+                raise ValueError(f"its {setting} is {config[setting]}, and only {usual} is supported")
+
+        def setting_of(llama: str, gpt2: str) -> Any:
+            return config[gpt2 if kind == "gpt2" else llama]
+
+        heads = setting_of("num_attention_heads", "n_head")
+        reach = config.get("sliding_window") or setting_of("max_position_embeddings", "n_positions")
+        start = config.get("bos_token_id")
+        return cls(
+            family="gpt2" if kind == "gpt2" else "llama",
+            layers=setting_of("num_hidden_layers", "n_layer"),
+            heads=heads,
+            key_heads=config.get("num_key_value_heads") or heads,
+            head_size=config.get("head_dim") or setting_of("hidden_size", "n_embd") // heads,
+            window=min(_LONGEST_WINDOW, reach),
+            norm_epsilon=setting_of("rms_norm_eps", "layer_norm_epsilon"),
+            start_token=int(config["eos_token_id"] if start is None else start),
+        )
+
+
+_USUAL_SETTINGS = {
+    "hidden_act": "silu",
+    "activation_function": "gelu_new",
+    "scale_attn_weights": True,
+    "scale_attn_by_inverse_layer_idx": False,
+}
+
 
 DEFAULT_BASE = "HuggingFaceTB/SmolLM2-135M"
 _CONFIG, _TOKENIZER, _WEIGHTS = "config.json", "tokenizer.json", "model*.safetensors"
@@ -120,3 +181,71 @@ def _download(name: str, on_progress: OnProgress | None) -> Path:
             f"The base {name} is not in the cache, and could not be downloaded ({type(error).__name__}). "
             "Check the name and the connection to huggingface.co, or give --base a local folder."
         ) from error
+
+
+DAMAGED = "The voice's transformer is damaged. Tune it anew by giving --base and --force."
+
+_FETCHED_UNASKED = (DEFAULT_BASE, "HuggingFaceTB/SmolLM2-360M")
+_ON_THE_HUB = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]* [0-9a-f]{40}", re.ASCII)
+_NETWORK_PATH = re.compile(r"[\\/]{2}")  # Windows logs in to the host if one is so much as looked at
+
+
+@dataclass(frozen=True)
+class Reference:
+    name: str
+    revision: str | None
+    digest: str
+
+    @classmethod
+    def of(cls, tuned: Tuned) -> Reference:
+        name, revision, digest = map(tuned.settings.get, ("base", "revision", "digest"))
+        if not (isinstance(name, str) and name.isprintable() and isinstance(digest, str)):
+            raise EngineError(DAMAGED)
+        scale, epochs = tuned.settings.get("adapter_scale"), tuned.settings.get("epochs")
+        if not all(isinstance(number, int | float) and 0 <= number < 1e6 for number in (scale, epochs)):
+            raise EngineError(DAMAGED)
+        if revision is not None and not _ON_THE_HUB.fullmatch(f"{name} {revision}"):
+            raise EngineError(DAMAGED)
+        return cls(name, revision, digest)
+
+    @property
+    def is_a_folder_here(self) -> bool:
+        with suppress(OSError):
+            is_local = self.revision is None and not _NETWORK_PATH.match(self.name)
+            return is_local and Path(self.name).is_absolute() and Path(self.name).is_dir()
+        return False
+
+    def base(self) -> Base:
+        """Files are parsed only if they are the very ones that the voice was tuned on."""
+        if self.revision:
+            return self._from_the_hub()
+        if not self.is_a_folder_here:
+            raise EngineError(
+                f"The base {self.name} is not a folder here. Put the model there, or tune anew with --base and --force."
+            )
+        if not self._is(base := Base(self.name, None, Path(self.name))):
+            raise EngineError(
+                f"The base {self.name} has changed since this voice was tuned on it. "
+                "Put the old files back, or tune anew by giving --base and --force."
+            )
+        return base
+
+    def _is(self, base: Base) -> bool:
+        with suppress(OSError):
+            return base.has_its_files and base.digest == self.digest
+        return False
+
+    def _from_the_hub(self) -> Base:
+        from huggingface_hub import try_to_load_from_cache
+
+        with suppress(OSError, ValueError):
+            config = try_to_load_from_cache(self.name, "config.json", revision=self.revision)
+            if isinstance(config, str) and self._is(base := Base(self.name, self.revision, Path(config).parent)):
+                return base
+        # Not at the voice's revision: anyone can make one, by proposing a change to the model.
+        if self.name in _FETCHED_UNASKED and self._is(base := find_base(self.name)):
+            return base
+        raise EngineError(
+            f"This voice was tuned on {self.name}, whose files are missing here or have changed. "
+            f"If you trust the voice, fetch them with: hf download {self.name} --revision {self.revision}"
+        )

@@ -9,12 +9,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that most bases are stored in)
 import numpy as np
 import onnx_ir as ir
 from numpy.typing import NDArray
+from safetensors import safe_open
 
-from writealike.engines.transformer.architecture import Architecture
-from writealike.engines.transformer.weights import Floats, MergedWeights
+from writealike.engines.protocol import Tuned
+from writealike.engines.transformer.base import Architecture, Base
 
 _CONTRIB = "com.microsoft"
 _BLOCK = 64  # weights that share one scale
@@ -90,9 +92,9 @@ class _Graph:
     def __init__(self, architecture: Architecture, weights: MergedWeights) -> None:
         self.architecture, self.weights = architecture, weights
         self._tape = ir.tape.Tape()
-        self.tokens = ir.val("tokens", ir.DataType.INT32, ["lanes", "time"])
-        self.positions = ir.val("positions", ir.DataType.INT32, ["lanes", "time"])
-        self._last_positions = ir.val("last_positions", ir.DataType.INT32, ["lanes"])
+        self.tokens = ir.val("tokens", ir.DataType.INT32, ["slots", "time"])
+        self.positions = ir.val("positions", ir.DataType.INT32, ["slots", "time"])
+        self._last_positions = ir.val("last_positions", ir.DataType.INT32, ["slots"])
         self._longest = ir.val("longest", ir.DataType.INT32, [1])
         self._predict_from = ir.val("predict_from", ir.DataType.INT32, [1])
         self._inputs = [self.tokens, self.positions, self._last_positions, self._longest, self._predict_from]
@@ -119,7 +121,7 @@ class _Graph:
 
     def attend(self, packed: ir.Value, rotary: Sequence[ir.Value | None] = (None, None)) -> ir.Value:
         """`packed` holds the queries, keys and values side by side."""
-        shape: list[Any] = ["lanes", self.architecture.key_heads, "window", self.architecture.head_size]
+        shape: list[Any] = ["slots", self.architecture.key_heads, "window", self.architecture.head_size]
         numbers = (len(self._caches_in), len(self._caches_in) + 1)  # keys, then values
         past = [ir.val(f"past.{number}", ir.DataType.INT8, shape) for number in numbers]
         present = [ir.val(f"present.{number}", ir.DataType.INT8, shape) for number in numbers]
@@ -145,7 +147,7 @@ class _Graph:
         end, time_axis = (self.constant(np.array([n], np.int32)) for n in (self.architecture.window, 1))
         logits = self._multiply(self.op("Slice", hidden, self._predict_from, end, time_axis), output_layer)
         logits.name, logits.dtype = "logits", ir.DataType.FLOAT
-        logits.shape = ir.Shape(["lanes", "predicted", len(output_layer)])
+        logits.shape = ir.Shape(["slots", "predicted", len(output_layer)])
         graph = ir.Graph(
             self._inputs + self._caches_in,
             [logits, *self._caches_out],
@@ -170,3 +172,45 @@ def _quantize(matrix: Floats) -> tuple[NDArray[np.uint8], Floats]:
     blocks /= scales[..., None]
     blocks += 128.5
     return blocks.astype(np.uint8), scales
+
+
+Floats = NDArray[np.float32]
+
+
+class MergedWeights:
+    def __init__(self, base: Base, tuned: Tuned) -> None:
+        self._tuned = tuned
+        self._is_transposed = base.architecture.family == "gpt2"
+        # Checkpoints differ in whether their names start with the name of the model's trunk.
+        self._places = {
+            key.removeprefix("model.").removeprefix("transformer."): (path, key)
+            for path in base.weight_files
+            for key in safe_open(path, "numpy").keys()  # noqa: SIM118  (it is no dict)
+        }
+
+    @property
+    def ties_output_to_embedding(self) -> bool:
+        return "lm_head.weight" not in self
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._places
+
+    def __getitem__(self, name: str) -> Floats:
+        path, key = self._places[name]
+        return np.asarray(safe_open(path, "numpy").get_tensor(key), np.float32)
+
+    def tuned(self, name: str, *shape: int) -> Floats:
+        """One of the voice's own arrays. One of another shape could ask for any amount of memory."""
+        array = self._tuned.arrays[name]
+        if array.shape != shape or not np.isfinite(array).all():
+            raise ValueError(name)
+        return array.astype(np.float32)
+
+    def matrix(self, layer: str) -> Floats:
+        """(outputs, inputs), however the family stores it."""
+        stored = self[f"{layer}.weight"].T if self._is_transposed else self[f"{layer}.weight"]
+        (outputs, inputs), rank = stored.shape, len(self._tuned.arrays[f"{layer}.lora_A"])
+        update = self.tuned(f"{layer}.lora_B", outputs, rank) @ self.tuned(f"{layer}.lora_A", rank, inputs)
+        update *= self._tuned.settings["adapter_scale"]
+        update += stored
+        return update

@@ -15,8 +15,7 @@ import xxhash
 
 from writealike.engines.cache import cache_folder
 from writealike.engines.protocol import Tuned
-from writealike.engines.transformer.base import Base
-from writealike.engines.transformer.reference import Reference
+from writealike.engines.transformer.base import Base, Reference
 from writealike.errors import EngineError
 
 MODEL, TOKENIZER, ARCHITECTURE = "decoder.onnx", "tokenizer.json", "architecture.json"
@@ -66,8 +65,7 @@ def _key(tuned: Tuned) -> str:
 def _prepare(tuned: Tuned, folder: Path, afresh: bool) -> None:
     from filelock import FileLock
 
-    from writealike.engines.transformer.graph import save_graph
-    from writealike.engines.transformer.weights import MergedWeights
+    from writealike.engines.transformer.graph import MergedWeights, save_graph
 
     base = Reference.of(tuned).base()
     folder.parent.mkdir(parents=True, exist_ok=True)

@@ -12,14 +12,12 @@ from writealike.engines.neural import Logits, NeuralEngine, log_softmax
 from writealike.text.habits import opens_in_lower_case
 from writealike.text.sentences import Ending, ending_of, split_sentences
 from writealike.text.words import ends_in_word, lengthens_word
-from writealike.write.brackets import is_closed
-from writealike.write.neural.batch import Job
-from writealike.write.neural.brief import Brief
-from writealike.write.neural.page import Page
-from writealike.write.neural.sampler import NEVER, Sampler
-from writealike.write.neural.steering import Steering
+from writealike.write.guards.brackets import is_closed
+from writealike.write.guards.rules import Guards, Rule, loops
+from writealike.write.neural.context import ContextWindow
+from writealike.write.neural.logits import NEVER, LogitsProcessor, SentenceSpec, TokenSampler
+from writealike.write.neural.scheduler import Job
 from writealike.write.outline import HEADING_NUMBER
-from writealike.write.rules import Rule, Rules, loops
 
 # Doubled spaces, control characters, and the remains of a character whose bytes were left incomplete.
 _UNTIDY = re.compile(r"\s\s|[\x00-\x09\x0b-\x1f\x7f]|\ufffd[^\ufffd]")
@@ -40,62 +38,62 @@ class Sentence(NamedTuple):
 
 
 class SentenceWriter:
-    def __init__(self, engine: NeuralEngine, rules: Rules, sampler: Sampler) -> None:
-        self._codec, self._rules, self._sampler = engine.codec, rules, sampler
-        self._steering = Steering(engine.codec)
-        self._tilt = engine.manner.tilt
-        self._stops = np.array(engine.codec.stops)
-        self._long = max(40.0, 2.5 * rules.habits.sentence_tokens)  # words, past which a sentence is wound up
+    def __init__(self, engine: NeuralEngine, guards: Guards, sampler: TokenSampler) -> None:
+        self._template, self._guards, self._sampler = engine.template, guards, sampler
+        self._processor = LogitsProcessor(engine.template)
+        self._logit_bias = engine.manner.tilt
+        self._stops = np.array(engine.template.stops)
+        self._long = max(40.0, 2.5 * guards.habits.sentence_tokens)  # words, past which a sentence is wound up
 
-    def write(self, page: Page, brief: Brief, attempts: int) -> Job[Sentence | None]:
-        """Puts the first sentence that is admitted on the page."""
+    def write(self, window: ContextWindow, spec: SentenceSpec, attempts: int) -> Job[Sentence | None]:
+        """Puts the first sentence that is admitted in the window."""
         for _ in range(attempts):
-            sentence = yield from self._attempt(page, brief)
-            if fault := sentence.fault or _fault(sentence.text, brief):
-                self._rules.refusals[fault] += 1
-            elif brief.admit(sentence.text):
-                brief.echoes.add(sentence.text)
-                page.extend(sentence.tokens)
+            sentence = yield from self._attempt(window, spec)
+            if fault := sentence.fault or _fault(sentence.text, spec):
+                self._guards.refusals[fault] += 1
+            elif spec.admit(sentence.text):
+                spec.repetition.add(sentence.text)
+                window.extend(sentence.tokens)
                 return sentence
-            brief.refused.append(sentence.tokens)
+            spec.refused.append(sentence.tokens)
         return None
 
-    def _attempt(self, page: Page, brief: Brief) -> Job[Sentence]:
-        context, before = page.context(), self._codec.decode(page.role, page.block)
-        due = min(brief.room - _WORDS_TO_WIND_UP, max(self._long, brief.fewest_words))
+    def _attempt(self, window: ContextWindow, spec: SentenceSpec) -> Job[Sentence]:
+        context, before = window.context(), self._template.decode(window.role, window.block)
+        due = min(spec.room - _WORDS_TO_WIND_UP, max(self._long, spec.fewest_words))
         tokens: list[int] = []
         text, spelled = "", 0  # the sentence so far, and how many of the tokens it took: markers add no text
 
-        echo = brief.echoes.listen(self._codec.decode(page.role, page.recent[-_NEARBY:]))
+        echo = spec.repetition.listen(self._template.decode(window.role, window.recent[-_NEARBY:]))
 
         def with_token(token: int) -> str:
-            return self._codec.decode(page.role, [*page.block, *tokens, token])[len(before) :]
+            return self._template.decode(window.role, [*window.block, *tokens, token])[len(before) :]
 
         def penalty(token: int) -> float:
             longer = with_token(token)
-            if not self._is_tidy(before[-1:], text, longer, page, brief):
+            if not self._is_tidy(before[-1:], text, longer, window, spec):
                 return NEVER
-            if brief.lacks_phrase(longer) and not brief.lacks_phrase(text):
+            if spec.lacks_phrase(longer) and not spec.lacks_phrase(text):
                 return NEVER  # "AI" would become "AIM"
-            return echo(brief.typed + longer) if len(longer.split()) > len(text.split()) else 0.0
+            return echo(spec.typed + longer) if len(longer.split()) > len(text.split()) else 0.0
 
-        while len(tokens) < page.longest_sentence and (words := len(text.split())) <= brief.room + 1:
-            untilted = yield context + tokens
-            logits, likeliest = untilted + self._tilt, int(untilted.argmax())
+        while len(tokens) < window.longest_sentence and (words := len(text.split())) <= spec.room + 1:
+            unbiased = yield context + tokens
+            logits, likeliest = unbiased + self._logit_bias, int(unbiased.argmax())
             in_word = ends_in_word(text) and lengthens_word(text, with_token(likeliest)[len(text) :])
-            if in_word and logits[likeliest] < untilted[likeliest] - NEVER / 2:
-                logits[likeliest] = untilted[likeliest]  # the "#" of "C#" is spelling, even if the author never uses it
+            if in_word and logits[likeliest] < unbiased[likeliest] - NEVER / 2:
+                logits[likeliest] = unbiased[likeliest]  # the "#" of "C#" is spelling, even if the author never uses it
             if words and spelled == len(tokens):
-                urge = brief.urge_to_stop(text)
+                urge = spec.urge_to_stop(text)
                 if self._stops_here(logits, min(urge, 0) if in_word else urge):
                     return Sentence(text, tokens, ends_block=True)
-            overdue = max(words - due, len(tokens) + _TOKENS_TO_WIND_UP - page.longest_sentence)
+            overdue = max(words - due, len(tokens) + _TOKENS_TO_WIND_UP - window.longest_sentence)
             may_end = (
-                ending_of(text) is Ending.STOP and _LETTERS.search(whole := brief.typed + text) and is_closed(whole)
+                ending_of(text) is Ending.STOP and _LETTERS.search(whole := spec.typed + text) and is_closed(whole)
             )
             if may_end and overdue > 0 and self._opens_a_sentence(whole, " The"):
                 return Sentence(text, tokens)
-            self._steering.apply(logits, page, brief, tokens, text, overdue, in_word)
+            self._processor.apply(logits, window, spec, tokens, text, overdue, in_word)
             token = self._sampler.draw(logits, penalty)
             longer = with_token(token)
             # Only what comes next tells a full stop from an abbreviation's. It is then drawn again.
@@ -105,11 +103,11 @@ class SentenceWriter:
             if longer != text:
                 text, spelled = longer, len(tokens)
             # Half of a name may look like a link, so a word is judged once the next has begun.
-            if not self._rules.safety.passes(text.rpartition(" ")[0]):
+            if not self._guards.safety.passes(text.rpartition(" ")[0]):
                 return Sentence(text, tokens, fault=Rule.UNSAFE)
-            if page.role in ("paragraph", "quote", "item") and not brief.typed and HEADING_NUMBER.match(text):
+            if window.role in ("paragraph", "quote", "item") and not spec.typed and HEADING_NUMBER.match(text):
                 return Sentence(text, tokens, fault=Rule.UNFINISHED)  # lists are the outline's affair
-        return Sentence(text, tokens, fault=brief.too_long)
+        return Sentence(text, tokens, fault=spec.too_long)
 
     def _stops_here(self, logits: Logits, urge: float) -> bool:
         """Decided apart from the next word, so that truncation neither hides the end nor is skewed by it."""
@@ -120,28 +118,28 @@ class SentenceWriter:
 
     def _opens_a_sentence(self, text: str, more: str) -> bool:
         # The splitter does not take a digit for an opening, which would let sentences about numbers run on for ever.
-        sentences = split_sentences(text + re.sub(r"\d", "A", more), self._rules.language)
+        sentences = split_sentences(text + re.sub(r"\d", "A", more), self._guards.language)
         return len(sentences) > 1 and len(sentences[-1]) <= len(more)
 
-    def _is_tidy(self, last_character: str, text: str, longer: str, page: Page, brief: Brief) -> bool:
+    def _is_tidy(self, last_character: str, text: str, longer: str, window: ContextWindow, spec: SentenceSpec) -> bool:
         """Whether a token may turn `text` into `longer`, where the block so far ends in `last_character`."""
         if _UNTIDY.search((last_character or " ") + longer) or _MARKUP.search(longer):
             return False
         if text.strip() or not longer:
             return True
-        if brief.typed:
-            return not lengthens_word(brief.typed, longer)  # it would alter the user's last word
+        if spec.typed:
+            return not lengthens_word(spec.typed, longer)  # it would alter the user's last word
         if _BAD_OPENING.match(longer):
             return False
-        if self._rules.habits.capitals and page.role in ("paragraph", "quote") and opens_in_lower_case(longer):
+        if self._guards.habits.capitals and window.role in ("paragraph", "quote") and opens_in_lower_case(longer):
             return False
         return longer[0].isspace() or last_character not in tuple(".!?")
 
 
-def _fault(text: str, brief: Brief) -> Rule | None:
-    """What only a neural engine does wrong. The rules for every engine are behind `brief.admit`."""
-    if _UNTIDY.search(text + " ") or _MARKUP.search(text) or not _LETTERS.search(brief.typed + text):
+def _fault(text: str, spec: SentenceSpec) -> Rule | None:
+    """What only a neural engine does wrong. The rules for every engine are behind `spec.admit`."""
+    if _UNTIDY.search(text + " ") or _MARKUP.search(text) or not _LETTERS.search(spec.typed + text):
         return Rule.UNFINISHED
-    if loops(text) or not brief.echoes.can_afford(text):
+    if loops(text) or not spec.repetition.can_afford(text):
         return Rule.LOOP
     return None

@@ -1,0 +1,87 @@
+"""Making a voice from sources, from Articles or from text."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from writealike.article import Article, Block, place_of
+from writealike.engines.archive import Archive, Settings
+from writealike.engines.count.engine import PROSE
+from writealike.errors import ReadError
+from writealike.read import Reading, ReadOptions, Source, read, read_as_drafts, tidy
+from writealike.text.corpus import Splitting
+from writealike.text.languages import guess_language, lacks_spaces
+
+Material = Source | Article | Reading | Iterable[Source | Article]
+
+_LANGUAGE_SAMPLE = 200  # blocks
+
+
+def gather(material: Material, options: ReadOptions) -> tuple[list[Article], list[str]]:
+    """The articles in paths, Articles or a Reading, and notes on what was left out."""
+    if isinstance(material, Reading):
+        return _with_provenance(material), material.notes()
+    items = listed(material)
+    articles = [tidied for item in items if isinstance(item, Article) and (tidied := _tidied(item)).blocks]
+    paths = [item for item in items if not isinstance(item, Article)]
+    if not paths:
+        return articles, []
+    reading = read(paths, options)
+    return [*_with_provenance(reading), *articles], reading.notes()
+
+
+def _with_provenance(reading: Reading) -> list[Article]:
+    places = {
+        source: place_of(source) for source in {a.source for a in reading.articles} - {"standard input"} if source
+    }
+    return [
+        replace(a, private=bool(reading.restricted) and a.id in reading.restricted, place=places.get(a.source or ""))
+        for a in reading.articles
+    ]
+
+
+def listed(material: Material) -> list[Source | Article]:
+    if isinstance(material, Reading):
+        return list(material.articles)
+    return [material] if isinstance(material, str | os.PathLike | Article) else list(material)
+
+
+def read_draft(draft: Source | Article) -> Article:
+    articles = [_tidied(draft)] if isinstance(draft, Article) else read_as_drafts(draft)
+    articles = [article for article in articles if any(article.parts())]
+    if len(articles) != 1:
+        raise ReadError(f"--continue takes one draft with some text, and this has {len(articles)}. Give a single file.")
+    return articles[0]
+
+
+def _tidied(article: Article) -> Article:
+    return replace(
+        article,
+        title=tidy(article.title or "") or None,
+        subtitle=tidy(article.subtitle or "") or None,
+        blocks=tuple(Block(block.kind, text) for block in article.blocks if (text := tidy(block.text))),
+    )
+
+
+def new_archive(
+    articles: Sequence[Article], order: int, ngram_order: int, fold: bool, pretokenized: bool, language: str | None
+) -> Archive:
+    blocks = [block for article in articles for block in article.blocks]
+    sample = " ".join(block.text[:300] for block in blocks[:: len(blocks) // _LANGUAGE_SAMPLE + 1])
+    if lacks_spaces(sample):
+        raise ReadError(
+            "This text has no spaces between its words, so copies could not be told. Split it into words first."
+        )
+    language = language or guess_language(sample)
+    archive = Archive(lambda: articles, Settings(order, ngram_order, Splitting(language, fold, pretokenized)))
+    check_has_prose(archive)
+    return archive
+
+
+def check_has_prose(archive: Archive) -> None:
+    if not archive.corpus.has_role(PROSE - {"subtitle"}).any():
+        raise ReadError(
+            "There are no paragraphs of the author's own to learn from. See why with: writealike read SOURCE"
+        )

@@ -1,0 +1,85 @@
+"""An author's articles, and the count engines that follow from them. Nothing is derived until it is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from writealike.article import Article
+from writealike.engines.array_cache import ArrayCache
+from writealike.engines.count.blending import Shares
+from writealike.engines.count.engine import MarkovEngine
+from writealike.errors import OptionError
+from writealike.text.corpus import Corpus, Splitting, take_articles
+from writealike.text.habits import Habits
+
+if TYPE_CHECKING:
+    from writealike.engines.count.ngram import NgramEngine
+
+HIGHEST_ORDER = 50
+
+
+@dataclass(frozen=True)
+class Settings:
+    order: int = 2
+    ngram_order: int = 5
+    splitting: Splitting = Splitting()  # noqa: RUF009 (it is frozen)
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.order <= HIGHEST_ORDER:
+            raise OptionError(f"--order must be from 1 to {HIGHEST_ORDER}. Above 3 or so, a chain mostly copies.")
+        if not 2 <= self.ngram_order <= 6:
+            raise OptionError("--ngram-order must be from 2 to 6.")
+        if self.splitting.fold and self.splitting.pretokenized:
+            raise OptionError("--pretokenized changes nothing in the text, and --fold does. Choose one.")
+
+
+class Archive:
+    def __init__(
+        self,
+        articles: Callable[[], Sequence[Article]],
+        settings: Settings,
+        cache: ArrayCache | None = None,
+        shares: Shares | None = None,
+    ) -> None:
+        """`articles` is a function, so that a saved voice can say a sentence without reading them."""
+        self._read_articles = articles
+        self.settings = settings
+        self.cache = cache or ArrayCache()
+        self.shares = shares
+        """Set where the articles are those of several voices, blended."""
+
+    def of(self, articles: Sequence[Article]) -> Archive:
+        """Other articles, learned in the same way."""
+        return Archive(lambda: articles, self.settings)
+
+    def part(self, articles: Sequence[Article]) -> Archive:
+        """Like `of`, but where all of the articles are this archive's own, their text is not read again."""
+        numbers, part = {id(article): number for number, article in enumerate(self.articles)}, self.of(articles)
+        if all(id(article) in numbers for article in articles):
+            part.cache.get("corpus", Corpus, lambda: take_articles(self.corpus, [numbers[id(a)] for a in articles]))
+        return part
+
+    @cached_property
+    def articles(self) -> tuple[Article, ...]:
+        return tuple(self._read_articles())
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.cache.get("corpus", Corpus, lambda: Corpus.of(self.articles, self.settings.splitting))
+
+    @property
+    def habits(self) -> Habits:
+        return self.cache.get("habits", Habits, lambda: Habits.of(self.corpus))
+
+    @cached_property
+    def markov(self) -> MarkovEngine:
+        return MarkovEngine(self.corpus, self.settings.splitting, self.settings.order + 1, self.shares, self.cache)
+
+    @cached_property
+    def ngram(self) -> NgramEngine:
+        from writealike.engines.count.ngram import NgramEngine
+
+        return NgramEngine(self.corpus, self.settings.splitting, self.settings.ngram_order, self.shares)

@@ -1,0 +1,129 @@
+"""What the count engines share, and the Markov chain, which backs off to the longest context that it has seen."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from writealike.article import Article, Role
+from writealike.engines.array_cache import ArrayCache
+from writealike.engines.count.blending import BlendedTable, Shares
+from writealike.engines.count.tables import Table, look_up
+from writealike.engines.protocol import Prediction, Score
+from writealike.text.corpus import Corpus, Ids, Parts, Splitting
+from writealike.text.punctuation import Joints
+from writealike.text.tokens import START, bare
+from writealike.text.words import fold_text
+
+PROSE = frozenset({"paragraph", "item", "subtitle"})
+"""The roles that make the author's running text. Quotes are other people's words, and stay out of it."""
+
+_HEADLINE_SOURCES = {role: [frozenset({role}), frozenset({"title", "heading"})] for role in ("title", "heading")}
+
+
+class CountEngine(ABC):
+    name: str
+    kind: type[Table]
+    joints: Joints | None = None
+    """Set where tokens are finer than words, and some cannot stand together."""
+
+    def __init__(
+        self, corpus: Corpus, splitting: Splitting, order: int, shares: Shares | None, cache: ArrayCache | None = None
+    ) -> None:
+        self.corpus, self.splitting, self._shares = corpus, splitting, shares
+        self.prose = self._table(self.kind, corpus.has_role(PROSE), order, cache or ArrayCache())
+        self._tables: dict[frozenset[str], Table] = {}
+
+    @abstractmethod
+    def score(self, articles: Sequence[Article]) -> Score: ...
+
+    def count(self, parts: Parts) -> Table:
+        """A table like `prose`, of other parts."""
+        return self._table(self.kind, parts, self.prose.order, ArrayCache())
+
+    def _table(self, kind: type[Table], parts: Parts, order: int, cache: ArrayCache) -> Table:
+        if self._shares:
+            return BlendedTable(self.corpus, parts, order, cache, kind=kind, shares=self._shares)
+        return kind(self.corpus, parts, order, cache)
+
+    def tokens(self, text: str) -> list[str]:
+        return self.splitting.tokens(text)
+
+    def tables(self, role: Role) -> Iterator[Table]:
+        """The tables that can write a role, best first. The later ones serve where the first is too small."""
+        for roles in _HEADLINE_SOURCES.get(role, [] if role == "paragraph" else [frozenset({role})]):
+            if roles not in self._tables and (parts := self.corpus.has_role(roles)).any():
+                # Headlines are so few that more than a word of context only gives them back, and less is noise.
+                headlines = role in _HEADLINE_SOURCES
+                self._tables[roles] = self._table(Table, parts, 2, ArrayCache()) if headlines else self.count(parts)
+            if roles in self._tables:
+                yield self._tables[roles]
+        if role not in _HEADLINE_SOURCES:
+            yield self.prose
+
+    def as_learned(self, text: str) -> str:
+        return fold_text(text) if self.splitting.fold else text.strip()
+
+    def encode(self, text: str, at_start: bool) -> Ids:
+        """Ids for typed text, -1 where unknown. A word that the author only spells another way still counts."""
+        text = self.as_learned(text)
+        ids = [self._nearest(token) for token in self.tokens(text)] if text else []
+        return np.array([START] * at_start + ids, np.int32)
+
+    def _nearest(self, token: str) -> int:
+        spellings = [token]
+        if not self.splitting.pretokenized:
+            words = (token, token.replace("'", "’"), token.replace("’", "'"))
+            spellings = [case for word in words for case in (word, word.lower(), word.capitalize(), "\n" + word)]
+        known = self.prose.ngrams.known
+        return next((int(id_) for id_ in self.corpus.ids_of(spellings) if id_ >= 0 and known[id_]), -1)
+
+    def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
+        state = self.prose.ngrams.state_of(self.encode(words, at_start or not words.strip()))
+        spellings, chances = self.prose.probabilities(state)
+        probabilities = np.bincount(self._shown_as.take(spellings), chances)
+        tokens = np.flatnonzero(probabilities)
+        if top and top < len(tokens):
+            tokens = tokens[probabilities[tokens] >= np.partition(probabilities[tokens], -top)[-top]]
+        tokens = tokens[np.argsort(-probabilities[tokens], kind="stable")[:top]]
+        candidates = zip(map(bare, self.corpus.vocabulary[tokens]), probabilities[tokens].tolist(), strict=True)
+        return Prediction(candidates, context=self._words_in(state))
+
+    @cached_property
+    def _shown_as(self) -> Ids:
+        """Tokens that differ only in their spacing look alike on their own, and one of them stands for all."""
+        ids = np.arange(len(self.corpus.hashes), dtype=np.int32)
+        standing: dict[str, int] = {}
+        for token, id_ in self.corpus.ids.items():
+            if not token.isalnum() and (word := bare(token)) != token:
+                ids[id_] = standing.setdefault(word, self.corpus.ids.get(word, id_))
+        return ids
+
+    def _words_in(self, state: int) -> int:
+        ngrams = self.prose.ngrams
+        words = 0
+        while state:
+            words += bool(self.corpus.hashes[ngrams.token[state]])
+            state = int(np.searchsorted(ngrams.first_child, np.int32(state), side="right")) - 1
+        return words
+
+
+class MarkovEngine(CountEngine):
+    name = "markov"
+    kind = Table
+
+    def score(self, articles: Sequence[Article]) -> Score:
+        """Coverage only: without smoothing, one unseen transition makes the cost of a text infinite."""
+        text = Corpus.of(articles, self.splitting, hashed=False)
+        found = look_up(self.prose, text)
+        return Score(
+            self.name,
+            bits_per_byte=None,
+            perplexity=None,
+            unknown_rate=float(found.unknown.mean()),
+            tokens=len(found.nodes),
+            coverage=float(self.prose.ngrams.is_child(found.nodes, found.states).mean()),
+        )

@@ -1,0 +1,95 @@
+"""The Kneser-Ney engine, over words and punctuation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from writealike.article import Article
+from writealike.engines.count.blending import Shares
+from writealike.engines.count.engine import CountEngine
+from writealike.engines.count.kneser_ney import KneserNeyTable
+from writealike.engines.count.spelling import Speller
+from writealike.engines.count.tables import look_up
+from writealike.engines.protocol import Score, size_in_bytes
+from writealike.text.corpus import PART_ROLES, Corpus, Splitting
+from writealike.text.punctuation import Joints, abbreviations, cut, cut_corpus
+from writealike.text.tokens import START
+
+
+class NgramEngine(CountEngine):
+    name = "ngram"
+    kind = KneserNeyTable
+
+    def __init__(self, corpus: Corpus, splitting: Splitting, order: int, shares: Shares | None) -> None:
+        self.splitting = splitting
+        self._abbreviations = frozenset() if splitting.pretokenized else abbreviations(corpus)
+        super().__init__(self._cut(corpus), splitting, order, shares)
+        self.joints = None if splitting.pretokenized else Joints.of(self.corpus)
+
+    @property
+    def model(self) -> KneserNeyTable:
+        """The table of a single voice. A blend only writes."""
+        assert isinstance(self.prose, KneserNeyTable)
+        return self.prose
+
+    def _cut(self, corpus: Corpus) -> Corpus:
+        return corpus if self.splitting.pretokenized else cut_corpus(corpus, self._abbreviations)
+
+    def tokens(self, text: str) -> list[str]:
+        words = super().tokens(text)
+        if self.splitting.pretokenized:
+            return words
+        return [piece for pieces in cut(words, self._abbreviations) for piece in pieces]
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.corpus.vocabulary[self.prose.ngrams.known])
+
+    @cached_property
+    def _transitions(self) -> NDArray[np.float64]:
+        return transitions(self.corpus)
+
+    def score(self, articles: Sequence[Article]) -> Score:
+        text = self._cut(Corpus.of(articles, self.splitting, hashed=False))
+        ngrams = self.prose.ngrams
+        found = look_up(self.prose, text)
+        probabilities = found.probabilities(ngrams, self.model.smoothing)
+        bits = -float(np.log2(probabilities).sum())
+        perplexity = 2 ** (bits / len(probabilities))
+
+        # Perplexity follows KenLM, whose last resort is a uniform choice with one unknown token in it. To pay for
+        # the whole text, the last resort is to spell the word instead. Known words give up their uniform share.
+        if found.unknown.any():
+            ids, times = np.unique(text.tokens[text.tokens != START][found.unknown], return_counts=True)
+            spelling = self._speller.bits(text.vocabulary[ids].tolist()) - np.log2(ngrams.known.sum())
+            bits += float(spelling @ times)
+        known = ~found.unknown
+        uniform = self.model.unknown_probabilities.take(found.states[known])
+        bits -= float(np.log2(1 - uniform / probabilities[known]).sum())
+        bits += structure_bits(self._transitions, text)
+        unknown_rate = float(found.unknown.mean())
+        return Score(self.name, bits / size_in_bytes(articles), perplexity, unknown_rate, len(probabilities))
+
+
+_BETWEEN_ARTICLES, _SAME_PART = len(PART_ROLES), len(PART_ROLES) + 1
+_PRIOR = 0.5
+
+
+def structure_bits(learned: NDArray[np.float64], text: Corpus) -> float:
+    """`learned` holds the archive's `transitions`."""
+    counts = learned + _PRIOR
+    return float(-(transitions(text) * np.log2(counts / counts.sum(axis=1, keepdims=True))).sum())
+
+
+def transitions(corpus: Corpus) -> NDArray[np.float64]:
+    """[role, what followed]"""
+    counts = np.zeros((_BETWEEN_ARTICLES + 1, _SAME_PART + 1))
+    roles = np.insert(corpus.part_roles, corpus.article_starts, _BETWEEN_ARTICLES)
+    np.add.at(counts, (roles[:-1], roles[1:]), 1)
+    sentences = np.diff(np.searchsorted(np.flatnonzero(corpus.tokens == START), corpus.part_starts))
+    counts[:, _SAME_PART] = np.bincount(corpus.part_roles, sentences - 1, len(counts))
+    return counts

@@ -1,0 +1,75 @@
+"""The words that go with a subject, found in the archive passages that are most about it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from writealike.engines.count.blending import Shares
+from writealike.text.corpus import Corpus, Parts
+from writealike.text.words import NOT_A_WORD, Hashes, hash_words
+
+# Tokens of the best passages: a few to tell the subject's words by, and more to give a chain room to wander.
+_CLOSEST, _RELATED = 800, 4_000
+_SPILL = (0.5, 0.3, 0.2)  # a passage that matches, a heading above all, speaks for the next few of its section too
+_COMMON = 1 / 400  # a word more frequent than this belongs to no subject
+_PRIOR, _STRONGEST = 0.3, 3.0
+
+
+@dataclass(frozen=True)
+class Topic:
+    words: Hashes  # sorted
+    weights: NDArray[np.float32]
+    parts: Parts
+    """The passages that are most about it."""
+
+    def favour(self, words: Hashes) -> NDArray[np.float32]:
+        """For each word, the log of how much more often this subject uses it; zero for most."""
+        at = self.words.searchsorted(words)
+        return self.weights.take(at, mode="clip") * (self.words.take(at, mode="clip") == words)
+
+
+class Topics:
+    def __init__(self, corpus: Corpus, shares: Shares | None) -> None:
+        self._corpus = corpus
+        self._voices = shares.parts(corpus) if shares else [np.ones(len(corpus.part_roles), np.bool_)]
+        self._words, self._word_of_token = np.unique(corpus.hashes, return_inverse=True)
+        self._counts = np.bincount(self._word_of_token, np.bincount(corpus.tokens, minlength=len(corpus.hashes)))
+        rates = np.maximum(self._counts, 1) / len(corpus.tokens)
+        # In a small archive every word is frequent, so the few times that it was seen count for it too.
+        self._telling = ((rates < _COMMON) | (self._counts < 5)) & (self._words != NOT_A_WORD)
+        self._rarity = -np.log(rates) * self._telling
+        self._sizes = np.diff(corpus.part_starts)
+        self._sections = np.cumsum(corpus.has_role({"title", "heading"}))
+
+    def about(self, subject: str, background: str, rng: np.random.Generator) -> Topic:
+        """The topic of `subject`, leaning toward `background`. If neither says anything, that of some passage."""
+        asked = np.isin(self._words, hash_words(subject)) + 0.5 * np.isin(self._words, hash_words(background))
+        query = (asked * self._rarity)[self._word_of_token]
+        hits = np.flatnonzero((query > 0).take(self._corpus.tokens))
+        parts = self._corpus.part_starts.searchsorted(hits, side="right") - 1
+        scores = np.bincount(parts, query[self._corpus.tokens[hits]], len(self._sizes)) / np.sqrt(self._sizes + 20)
+        for voice in self._voices:
+            if not scores[voice].any():
+                scores[rng.choice(np.flatnonzero(voice))] = 1
+        own = scores.copy()
+        for step, share in enumerate(_SPILL, 1):
+            scores[step:] += share * own[:-step] * (self._sections[step:] == self._sections[:-step])
+
+        best = np.flatnonzero(scores)
+        best = best[np.argsort(-scores[best], kind="stable")]
+        related = self._corpus.select(self._first(best, _CLOSEST))
+        seen = np.bincount(self._word_of_token[related], minlength=len(self._words))
+        expected = self._counts * len(related) / len(self._corpus.tokens)
+        weights = np.maximum(np.log((seen + _PRIOR) / (expected + _PRIOR)), asked * _STRONGEST) * self._telling
+        chosen = np.flatnonzero((weights > 0) | (self._words == NOT_A_WORD))
+        return Topic(
+            self._words[chosen], weights[chosen].clip(0, _STRONGEST).astype(np.float32), self._first(best, _RELATED)
+        )
+
+    def _first(self, parts: NDArray[np.intp], tokens: int) -> Parts:
+        chosen = np.zeros(len(self._sizes), np.bool_)
+        for voice in self._voices:
+            own = parts[voice[parts]]
+            chosen[own[: np.cumsum(self._sizes[own]).searchsorted(tokens) + 1]] = True
+        return chosen

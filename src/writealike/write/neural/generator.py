@@ -1,0 +1,171 @@
+"""The generator for neural engines: the outline first, then its sections side by side."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from writealike.article import Article
+from writealike.engines.neural import Mark, NeuralEngine
+from writealike.errors import CannotWriteError
+from writealike.text.phrases import Phrase
+from writealike.text.sentences import Ending, ending_of, split_label
+from writealike.text.words import word_span
+from writealike.write.draft import Draft, Passage
+from writealike.write.guards.repetition import RepetitionPenalty
+from writealike.write.guards.rules import Guards, Rule
+from writealike.write.neural.body import ATTEMPTS, ATTEMPTS_WHEN_NEEDED, GENTLY, BodyWriter, WordBudget, cut_section
+from writealike.write.neural.context import ContextWindow
+from writealike.write.neural.logits import NEVER, SentenceSpec, TokenSampler, encode_in_a_sentence
+from writealike.write.neural.scheduler import Job, Scheduler
+from writealike.write.neural.sentence import SentenceWriter
+from writealike.write.sampling import DEFAULTS, Sampling
+
+_SLOTS_FOR_SECTIONS, _SLOTS_FOR_SENTENCES = 8, 16
+_PATIENCE = 100  # sentences in a row that may fail before `say` gives up
+_CHARACTERS_A_WORD = 5.5
+
+
+class NeuralGenerator:
+    attempts = 3
+
+    def __init__(
+        self,
+        engine: NeuralEngine,
+        guards: Guards,
+        sampling: Sampling,
+        rng: np.random.Generator,
+        articles: Sequence[Article],
+    ) -> None:
+        self._engine, self._guards, self._rng, self._articles = engine, guards, rng, articles
+        self._writer = SentenceWriter(engine, guards, TokenSampler(sampling.over(DEFAULTS[engine.name]), rng))
+        self._repetition_rate = engine.manner.repetition
+        self._scheduler = Scheduler(engine, _SLOTS_FOR_SECTIONS)
+
+    def sentences(self, typed: str, wanted: int) -> Iterator[str]:
+        if not self._can_write(phrase := self._guards.constraints.missing_phrase):
+            raise CannotWriteError(
+                f'The {self._engine.name} engine does not know every word of "{phrase}". '
+                "Include words that the archive uses more often, or choose another --engine."
+            )
+        scheduler = Scheduler(self._engine, width := min(wanted, _SLOTS_FOR_SENTENCES))
+        refused: list[list[int]] = []
+        scheduler.waiting.extend(self._say(typed, refused) for _ in range(width))
+        for line in scheduler.results():
+            if line:
+                refused.clear()
+                yield line
+            elif len(refused) >= _PATIENCE:
+                return
+            scheduler.waiting.append(self._say(typed, refused))
+
+    def write_headlines(self, draft: Draft) -> None:
+        repetition = self._repetition(draft)
+        for passage in draft.headlines():
+            self._scheduler.finish(self._write_headline(draft, passage, repetition))
+            draft.finish(passage)
+
+    def write_body(self, draft: Draft) -> None:
+        sections = [cut_section(section) for section in draft.sections()]
+        body = BodyWriter(draft, WordBudget(draft, sections), self._repetition(draft), self._writer, self._scheduler)
+        front = self._front_matter(draft, draft.passages)
+        # Read once, the front matter is there for every section to copy.
+        self._scheduler.finish(_read(ContextWindow.under(self._engine, front)))
+        for section in sections:
+            settled = [(p.plan.role, p.text) for p in section.passages if p.finished and p.text]
+            headings = [part for part in settled if part[0] == "heading"]
+            window = ContextWindow.under(self._engine, [*front, *headings])
+            for part in settled[len(headings) :]:
+                window.open(*part)
+            self._scheduler.waiting.append(body.write(section, window))
+        self._scheduler.finish()
+
+    def _say(self, typed: str, refused: list[list[int]]) -> Job[str | None]:
+        wanted, typed_words, lines = self._guards.constraints, len(typed.split()), []
+
+        def admit(text: str) -> bool:
+            lines.append(self._guards.say(text if typed else split_label(text)[1], typed))
+            return bool(lines[-1])
+
+        # With no title, an engine that learned titled posts falls back on its base's voice.
+        title = wanted.include or self._articles[int(self._rng.integers(len(self._articles)))].title
+        window = ContextWindow.under(self._engine, [("title", title)] if title else [])
+        window.open("paragraph", typed)
+        rooms = {
+            Rule.UNFINISHED: math.inf,
+            Rule.MAX_WORDS: (wanted.max_words or math.inf) - typed_words,
+            Rule.MAX_CHARS: ((wanted.max_chars or math.inf) - len(typed)) / _CHARACTERS_A_WORD,
+        }
+        spec = SentenceSpec(
+            admit=admit,
+            repetition=RepetitionPenalty(self._repetition_rate),
+            typed=typed,
+            include=wanted.missing_phrase,
+            fewest_words=(fewest := (wanted.min_words or 0) - typed_words),
+            room=min(rooms.values()),
+            too_long=min(rooms, key=rooms.__getitem__),
+            urge_to_stop=lambda text: -NEVER * (len(text.split()) < fewest),
+            refused=refused,
+        )
+        return lines[-1] if (yield from self._writer.write(window, spec, attempts=1)) else None
+
+    def _write_headline(self, draft: Draft, passage: Passage, repetition: RepetitionPenalty) -> Job[None]:
+        role, usual = passage.plan.role, passage.plan.words
+        window = ContextWindow.under(self._engine, self._front_matter(draft, draft.passages[: passage.at]))
+        window.open("contents" if role == "heading" and self._engine.template.lists_contents else role)
+        # Headings count toward the length of the body, which may be very short.
+        longest = usual + (min(usual + 4, draft.target / 20) if role == "heading" else usual + 12)
+        subject = (piece[slice(*word_span(piece))] for piece in draft.subject.split() if role == "title")
+        key_words = sorted(filter(self._can_write, filter(None, subject)), key=len)[-2:]
+        telling = [Phrase(word) for word in key_words if len(word) > 3 or word == key_words[-1]]
+        refused: list[list[int]] = []
+
+        def admit(text: str) -> bool:
+            strays = telling and not any(word.is_in(text) for word in telling)
+            trails_off = (
+                role == "subtitle" and passage.plan.ending is Ending.STOP and ending_of(text) is not Ending.STOP
+            )
+            # These two are matters of taste, not rules, so they give way when they keep failing.
+            is_choosy = len(refused) < ATTEMPTS_WHEN_NEEDED // 2
+            return not (is_choosy and (strays or trails_off)) and draft.add(passage, text)
+
+        def urge_to_stop(text: str) -> float:
+            return min(max(0, passage.words + len(text.split()) - usual) / 2, GENTLY + len(refused) / 2)
+
+        while passage.words < (usual / 2 if role == "subtitle" else 1):
+            spec = SentenceSpec(
+                admit=admit,
+                repetition=repetition,
+                include=key_words[-1] if key_words else "",
+                refused=refused,
+                room=longest - passage.words,
+                urge_to_stop=urge_to_stop,
+            )
+            sentence = yield from self._writer.write(window, spec, ATTEMPTS if passage.text else ATTEMPTS_WHEN_NEEDED)
+            if not sentence or sentence.ends_block:
+                break
+
+    def _front_matter(self, draft: Draft, passages: list[Passage]) -> list[tuple[Mark, str]]:
+        """The subject is shown to the engine as the title or the subtitle, where that is missing."""
+        written = {passage.plan.role: passage.text for passage in passages if passage.text}
+        title, subtitle = written.get("title"), written.get("subtitle")
+        parts: list[tuple[Mark, str]] = [("title", title or draft.subject)]
+        parts.append(("subtitle", subtitle or (draft.subject if title else "")))
+        if self._engine.template.lists_contents:
+            parts += [("contents", passage.text) for passage in passages if passage.plan.role == "heading"]
+        return [(role, text) for role, text in parts if text]
+
+    def _repetition(self, draft: Draft) -> RepetitionPenalty:
+        repetition = RepetitionPenalty(self._repetition_rate)
+        for passage in draft.passages:
+            repetition.remember(passage.text)
+        return repetition
+
+    def _can_write(self, phrase: str) -> bool:
+        return set(self._engine.template.unwritable).isdisjoint(encode_in_a_sentence(self._engine.template, phrase))
+
+
+def _read(window: ContextWindow) -> Job[None]:
+    yield window.context()

@@ -1,1 +1,0 @@
-"""Writing from a count engine's tables."""
