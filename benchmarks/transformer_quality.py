@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
 
 import writealike
-from writealike.write.guards.repetition import repetition
+from writealike.write.guards.repetition import repetition_rate
 
 ARTICLES, WORDS, PASSAGE_WORDS = 20, 800, 170
 
@@ -73,7 +73,7 @@ class Judges:
             for name, classifier in self.classifiers.items()
         }
         return attributed | {
-            "4-grams repeated within an article": f"{repetition(articles):.2%}",
+            "4-grams repeated within an article": f"{repetition_rate(articles):.2%}",
             "sections matched to their own title": self._title_matches(articles),
             "bits per byte under gpt2": f"{self._bits_per_byte(articles):.3f}",
         }

@@ -22,9 +22,8 @@ from safetensors.torch import load_file
 
 import writealike
 from writealike import store
-from writealike.engines.neural import encode_article
+from writealike.engines.neural import encode_article, load_engine
 from writealike.engines.transformer.base import Reference
-from writealike.train import tuning
 from writealike.train.learner import DistributedState
 from writealike.train.transformer.network import AdaptedModel
 
@@ -107,7 +106,7 @@ def main():
     arguments = parser.parse_args()
 
     tuned, test = store.load(Path(arguments.voice)).tuned["transformer"], writealike.load(arguments.voice).split().test
-    engine, base = tuning.load("transformer", tuned), Reference.of(tuned).base()
+    engine, base = load_engine("transformer", tuned), Reference.of(tuned).base()
     titles = [article.title for article in test][-ARTICLES:]
     times, tokens = zip(*time_articles(arguments.voice, titles, engine.template), strict=True)
     took, kept = statistics.mean(times), round(np.mean(tokens))

@@ -67,11 +67,11 @@ class Article:
 
         return to_text(self)
 
-    def html(self) -> str:
-        """A self-contained page, which says that it is machine-written."""
-        from writealike.render.html import to_page
+    def html(self, *, fragment: bool = False) -> str:
+        """A self-contained page, which says that it is machine-written; or its <article> element alone."""
+        from writealike.render.html import to_fragment, to_page
 
-        return to_page(self)
+        return to_fragment(self) if fragment else to_page(self)
 
     def to_dict(self) -> dict[str, Any]:
         blocks = [{"kind": block.kind, "text": block.text} for block in self.blocks]

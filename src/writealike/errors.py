@@ -1,5 +1,7 @@
 """Errors meant for users. Each message is one line: the cause, then the remedy."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -48,3 +50,14 @@ class WouldDropEnginesError(WritealikeError):
             "To agree, add --yes (in Python, drop_engines=True)."
         )
         self.engines = engines
+
+
+@contextmanager
+def needing_extra(extra: str, user: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise EngineError(
+            f"{user} needs {error.name}, which is not installed. "
+            f"In your writealike checkout, run: pip install '.[{extra}]'"
+        ) from error

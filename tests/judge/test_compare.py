@@ -8,7 +8,7 @@ import writealike
 from writealike.judge.report import Row
 from writealike.judge.style import Style
 from writealike.text.corpus import Splitting
-from writealike.write.guards.repetition import repetition
+from writealike.write.guards.repetition import repetition_rate
 
 
 @pytest.fixture(scope="module")
@@ -81,5 +81,5 @@ def test_style_tells_the_author_from_another_voice(sample):
 
 
 def test_repetition_is_within_an_article():
-    assert repetition([post("a b c d", "a b c d")]) == 1 / 5
-    assert repetition([post("a b c d"), post("a b c d")]) == 0
+    assert repetition_rate([post("a b c d", "a b c d")]) == 1 / 5
+    assert repetition_rate([post("a b c d"), post("a b c d")]) == 0

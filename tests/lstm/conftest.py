@@ -9,7 +9,7 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the extra: pip install '.[neural]'")
 
-from writealike.train.lstm.recipe import download  # noqa: E402
+from writealike.train.lstm import pretrained  # noqa: E402
 
 BASE_WORDS = ["xxunk", "xxpad", "xxbos", "xxmaj", "the", ".", ",", "shed", "'s", "i", "zeppelin"]
 
@@ -40,7 +40,7 @@ class Site(ThreadingHTTPServer):
     def publish(self, body):
         self.body = body
         url = f"http://127.0.0.1:{self.server_port}/wt103-fwd.tgz"
-        download.WT103 = download.Published(url, len(body or b"?"), hashlib.md5((body or b"")[: 2**20]).hexdigest())
+        pretrained.WT103 = pretrained.Published(url, len(body or b"?"), hashlib.md5((body or b"")[: 2**20]).hexdigest())
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +48,7 @@ def site(tmp_path, monkeypatch):
     """No test can reach the real address, or the user's cache."""
     monkeypatch.setenv("WRITEALIKE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(download, "WT103", None)
+    monkeypatch.setattr(pretrained, "WT103", None)
     with Site(("127.0.0.1", 0), Site.Handler) as server:
         server.publish(None)
         threading.Thread(target=server.serve_forever, args=[0.005]).start()

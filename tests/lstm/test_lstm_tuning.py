@@ -18,7 +18,8 @@ from writealike.train.learner import DistributedState
 from writealike.train.lstm.fastai import read_checkpoint
 from writealike.train.lstm.pretrained import transfer
 from writealike.train.lstm.recipe import Workload, triangle
-from writealike.train.options import LstmOptions
+from writealike.train.options import LstmOptions, TuneOptions
+from writealike.train.run import Deadline, Run
 
 SMALL = {"base": "none", "sizes": (32, 48)}
 
@@ -33,11 +34,20 @@ def general_file(sample, tmp_path_factory):
 
 
 def tune_only(voice, previous=None, **options):
-    """The engine's own result, without the slower measuring of its manner."""
+    """The engine's own result, without the slower calibration."""
     from writealike.train.lstm import recipe as lstm
 
     split, activities = voice.split(), []
-    tuned, report = lstm.tune(split.train, split.validation, previous, LstmOptions(**options), activities.append, id)
+    options = TuneOptions("lstm", **options)
+    run = Run(
+        articles=split.train,
+        validation=split.validation,
+        previous=previous,
+        options=options,
+        deadline=Deadline(options.seconds),
+        on_progress=activities.append,
+    )
+    tuned, report = lstm.tune(run)
     return tuned, report, list(dict.fromkeys(p.activity for p in activities if p.fraction is not None))
 
 

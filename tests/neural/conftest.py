@@ -4,8 +4,8 @@ import pytest
 
 import writealike
 from writealike import store
+from writealike.engines.neural import load_engine
 from writealike.sample import sample_paths
-from writealike.train import tuning
 
 torch = pytest.importorskip("torch", reason="needs the extra: pip install '.[neural]'")
 
@@ -61,4 +61,4 @@ def voice(tuned_file, engine_name):
 
 @pytest.fixture(scope="session")
 def engine(tuned_file, engine_name):
-    return tuning.load(engine_name, store.load(tuned_file(engine_name)).tuned[engine_name])
+    return load_engine(engine_name, store.load(tuned_file(engine_name)).tuned[engine_name])

@@ -10,8 +10,7 @@ from promises import Checker, words_of
 import writealike
 from writealike import Article, Block
 from writealike.errors import CannotWriteError
-from writealike.write.guards.repetition import repetition
-from writealike.write.guards.rules import loops
+from writealike.write.guards.repetition import loops, repetition_rate
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +65,7 @@ def test_a_loop_is_broken_and_the_sentence_ends(voice, checker, sampling):
 
 def test_cold_sampling_repeats_no_more_than_the_author(voice):
     articles = [voice.write(words=300, temperature=0.5, seed=seed) for seed in range(4)]
-    assert repetition(articles) <= 1.5 * repetition(voice.articles)
+    assert repetition_rate(articles) <= 1.5 * repetition_rate(voice.articles)
 
 
 def test_what_cannot_be_written_names_the_rule(voice):

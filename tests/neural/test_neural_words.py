@@ -3,14 +3,17 @@
 import numpy as np
 import pytest
 
-from writealike.engines.neural import Calibration, NeuralEngine
+from writealike.engines.neural import NeuralEngine
+from writealike.engines.protocol import Calibration
 from writealike.text.habits import Habits
 from writealike.write.guards.repetition import RepetitionPenalty
 from writealike.write.guards.rules import Guards
+from writealike.write.guards.safety import Safety
 from writealike.write.neural.context import ContextWindow
-from writealike.write.neural.logits import NEVER, SentenceSpec, TokenSampler
+from writealike.write.neural.logits import NEVER, SentenceSpec
 from writealike.write.neural.scheduler import Scheduler
 from writealike.write.neural.sentence import SentenceWriter
+from writealike.write.request import Request
 from writealike.write.sampling import Sampling
 
 
@@ -20,8 +23,9 @@ class Chain(NeuralEngine):
     start, stops, unwritable, lists_contents = 0, (0,), (), False
 
     def __init__(self, chances):
-        self.chances, self.template = chances, self
+        self.chances = chances
         self.pieces = list(dict.fromkeys(["\n", "a", ".", ":", *(piece for row in chances.values() for piece in row)]))
+        super().__init__(self, len(self.pieces), None)
 
     def mark(self, role):
         return [0]
@@ -55,11 +59,10 @@ def chain(*pieces, **others):
 
 
 def write(engine, language="en", names=(), **wanted):
-    guards = Guards(Habits(True, True, 10, np.empty(0)), None, allow=names, language=language)
-    writer, window = (
-        SentenceWriter(engine, guards, TokenSampler(Sampling(top_k=1), np.random.default_rng(0))),
-        ContextWindow.under(engine, []),
-    )
+    habits = Habits(True, True, 10, np.empty(0))
+    guards = Guards(habits=habits, language=language, quotes=habits.quotes, safety=Safety(names))
+    request = Request(guards, Sampling(top_k=1), np.random.default_rng(0))
+    writer, window = SentenceWriter(engine, request, engine.calibration), ContextWindow.under(engine, [])
     window.open("paragraph")
     scheduler = Scheduler(engine, 1)
     scheduler.waiting.append(
@@ -73,7 +76,7 @@ SHARP = chain("We", " all", " like", " C", "#", ".") | {" C": {"#": 0.7, ".": 0.
 
 def test_a_sign_that_the_author_never_uses_may_still_finish_a_name():
     engine = Chain(SHARP)
-    engine.manner = Calibration(np.array([-NEVER * (piece == "#") for piece in engine.pieces], np.float32))
+    engine.calibration = Calibration(np.array([-NEVER * (piece == "#") for piece in engine.pieces], np.float32))
     assert write(engine) == "We all like C#."
 
 

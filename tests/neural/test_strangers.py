@@ -22,11 +22,12 @@ LAYER = "layers.0.mlp.up_proj"
 def forge(tuned_file, tmp_path, monkeypatch):
     monkeypatch.setenv("WRITEALIKE_CACHE", str(tmp_path / "cache"))
 
-    def forged(engine="transformer", arrays=lambda old: {}, **settings):
+    def forged(engine="transformer", arrays=lambda old: {}, bias=lambda old: old, **settings):
         contents = store.load(tuned_file(engine))
         shutil.rmtree(tmp_path / "cache", ignore_errors=True)
         old = contents.tuned[engine]
-        tuned = Tuned({**old.settings, **settings}, {**old.arrays, **arrays(old.arrays)})
+        calibration = old.calibration._replace(logit_bias=bias(old.calibration.logit_bias))
+        tuned = Tuned({**old.settings, **settings}, {**old.arrays, **arrays(old.arrays)}, calibration)
         store.save(tmp_path / "a.voice", replace(contents, tuned={engine: tuned}), force=True)
         return writealike.load(tmp_path / "a.voice")
 
@@ -105,11 +106,17 @@ def test_forged_settings_and_adapters_are_refused(forge, hub, settings):
             action()
 
 
-@pytest.mark.parametrize("name", ["manner.tilt", "cache.scales", "rotary.frequencies", "rotary.scale"])
+@pytest.mark.parametrize("name", ["cache.scales", "rotary.frequencies", "rotary.scale"])
 @pytest.mark.parametrize("spoil", [lambda array: np.append(array, array), lambda array: array * np.nan])
 def test_decoding_arrays_that_do_not_fit_are_refused(forge, name, spoil):
     with pytest.raises(EngineError, match="damaged"):
         forge(arrays=lambda old: {name: spoil(old[name])}).say()
+
+
+@pytest.mark.parametrize("spoil", [lambda array: np.append(array, array), lambda array: array * np.nan])
+def test_a_calibration_that_does_not_fit_is_refused(forge, spoil):
+    with pytest.raises(EngineError, match="damaged"):
+        forge(bias=spoil).say()
 
 
 @pytest.mark.parametrize("word", ["\x1b[2J", "\ud800"])

@@ -9,8 +9,9 @@ import torch
 from writealike.errors import EngineError, OptionError
 from writealike.train.learner import Batch, Outcome, Stage, TrainingPlan
 from writealike.train.loop import PATIENCE, find_rate, train
-from writealike.train.options import Deadline, TuneOptions
+from writealike.train.options import TuneOptions
 from writealike.train.progress import plot
+from writealike.train.run import Deadline
 
 SIZE = 10
 

@@ -14,13 +14,14 @@ from tiny_bases import save_base
 import writealike
 from writealike import store
 from writealike.article import ROLES
-from writealike.engines.neural import encode_article, encode_part, log_softmax
+from writealike.engines.neural import encode_article, encode_part, load_engine, log_softmax
 from writealike.engines.transformer.base import find_base
 from writealike.engines.transformer.template import MarkdownTemplate
 from writealike.errors import EngineError, TooLittleTextError
 from writealike.sample import sample_paths
 from writealike.train.learner import DistributedState
 from writealike.train.options import TuneOptions
+from writealike.train.run import Deadline, Run
 from writealike.train.transformer import recipe as transformer
 from writealike.train.transformer.examples import batches, cut
 from writealike.train.transformer.network import AdaptedModel
@@ -73,9 +74,10 @@ def test_decoding_in_8_bits_agrees_with_transformers(sample, tmp_path, monkeypat
     monkeypatch.setattr(DistributedState, "has_fast_bfloat16", in_bfloat16)
     base = save_base(tmp_path, family, initializer_range=0.1, **settings)
     options = TuneOptions(base=base, epochs=1, learning_rate=1e-2)
-    tuned, report = transformer.tune(sample.articles[:2], sample.articles[2:3], None, options, id, id)
+    run = Run(articles=sample.articles[:2], validation=sample.articles[2:3], options=options, deadline=Deadline(600))
+    tuned, report = transformer.tune(run)
     assert report.after.loss < report.before.loss
-    engine = transformer.load(tuned)
+    engine = load_engine("transformer", tuned)
     tokens = encode_article(engine.template, sample.articles[2])[:200]
 
     network = AdaptedModel(find_base(base), DistributedState()).eval()
@@ -92,7 +94,7 @@ def test_decoding_in_8_bits_agrees_with_transformers(sample, tmp_path, monkeypat
 
 def test_the_voice_holds_the_adapter_and_tuning_again_goes_on_from_it(tuned_file, tiny_base):
     tuned = store.load(tuned_file("transformer")).tuned["transformer"]
-    assert all("lora_" in name or name.startswith(("rotary.", "cache.", "manner.")) for name in tuned.arrays)
+    assert all("lora_" in name or name.startswith(("rotary.", "cache.")) for name in tuned.arrays)
     voice = writealike.learn(sample_paths())
     first, second = voice.tune(base=tiny_base, epochs=0.5), voice.tune(epochs=0.5)
     assert first.after.loss < first.before.loss

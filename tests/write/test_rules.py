@@ -4,16 +4,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from writealike.text.habits import Habits
+from writealike.text.phrases import Bans
 from writealike.text.sentences import Ending
 from writealike.text.words import hash_words
 from writealike.write.guards.copying import HEAD, CopyGuard, CopyIndex
-from writealike.write.guards.rules import Guards, Rule, loops
+from writealike.write.guards.repetition import loops
+from writealike.write.guards.rules import Guards, Rule
+from writealike.write.guards.safety import Safety
 
 NOTHING = hash_words("")
 
 
 def fault(text, ban=()):
-    return Guards(Habits(False, False, 10, np.empty(0)), None, ban).fault(text, set(Ending))
+    habits = Habits(False, False, 10, np.empty(0))
+    guards = Guards(habits=habits, language="en", quotes=habits.quotes, safety=Safety(), banned=Bans(ban))
+    return guards.fault(text, set(Ending))
 
 
 @pytest.mark.parametrize(

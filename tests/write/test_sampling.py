@@ -31,7 +31,13 @@ def test_each_row_is_reshaped_on_its_own_and_ties_are_kept(sampling, expected):
 @pytest.mark.parametrize("words", ["", "Mrs Thrupp said that", "in the", "zebra"])
 @pytest.mark.parametrize(
     "sampling",
-    [Sampling(), Sampling(temperature=0.6), Sampling(top_k=5), Sampling(1.3, top_p=0.4), Sampling(0.8, min_p=0.1)],
+    [
+        Sampling(),
+        Sampling(temperature=0.6),
+        Sampling(top_k=5),
+        Sampling(temperature=1.3, top_p=0.4),
+        Sampling(temperature=0.8, min_p=0.1),
+    ],
 )
 def test_the_fast_samplers_draw_from_the_whole_reshaped_row(sample, engine, words, sampling):
     engine = getattr(Archive(lambda: sample.articles, Settings()), engine)

@@ -1,0 +1,1 @@
+"""The Python API, which `writealike` exports. docs/python.md describes it."""

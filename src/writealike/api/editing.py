@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from writealike.api.learning import Material, check_has_prose, gather, listed
+from writealike.api.learning import check_has_prose, gather, listed
+from writealike.api.options import Material
 from writealike.article import Article, place_of
 from writealike.engines.archive import Archive
 from writealike.errors import OptionError, ReadError

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
+from writealike.api.options import LearnOptions, Material
 from writealike.article import Article, Block, place_of
 from writealike.engines.archive import Archive, Settings
 from writealike.engines.count.engine import PROSE
@@ -13,8 +14,6 @@ from writealike.errors import ReadError
 from writealike.read import Reading, ReadOptions, Source, read, read_as_drafts, tidy
 from writealike.text.corpus import Splitting
 from writealike.text.languages import guess_language, lacks_spaces
-
-Material = Source | Article | Reading | Iterable[Source | Article]
 
 _LANGUAGE_SAMPLE = 200  # blocks
 
@@ -57,6 +56,11 @@ def read_draft(draft: Source | Article) -> Article:
 
 
 def _tidied(article: Article) -> Article:
+    try:
+        Article.from_dict(article.to_dict())
+    except (ValueError, TypeError, AttributeError) as error:
+        reason = error if type(error) is ValueError else "its blocks are not a list of Block objects"
+        raise ReadError(f"An Article is malformed: {reason}. Make it as docs/python.md shows.") from error
     return replace(
         article,
         title=tidy(article.title or "") or None,
@@ -65,17 +69,16 @@ def _tidied(article: Article) -> Article:
     )
 
 
-def new_archive(
-    articles: Sequence[Article], order: int, ngram_order: int, fold: bool, pretokenized: bool, language: str | None
-) -> Archive:
+def new_archive(articles: Sequence[Article], options: LearnOptions) -> Archive:
     blocks = [block for article in articles for block in article.blocks]
     sample = " ".join(block.text[:300] for block in blocks[:: len(blocks) // _LANGUAGE_SAMPLE + 1])
     if lacks_spaces(sample):
         raise ReadError(
             "This text has no spaces between its words, so copies could not be told. Split it into words first."
         )
-    language = language or guess_language(sample)
-    archive = Archive(lambda: articles, Settings(order, ngram_order, Splitting(language, fold, pretokenized)))
+    splitting = Splitting(options.language or guess_language(sample), options.fold, options.pretokenized)
+    settings = Settings(order=options.order, ngram_order=options.ngram_order, splitting=splitting)
+    archive = Archive(lambda: articles, settings)
     check_has_prose(archive)
     return archive
 

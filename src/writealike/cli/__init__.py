@@ -9,35 +9,35 @@ import click
 
 from writealike.errors import WritealikeError
 
-# In the order that a new user meets them. Each lives in the module of its name, imported only when it is run.
-_COMMANDS = (
-    "demo",
-    "read",
-    "learn",
-    "tune",
-    "write",
-    "say",
-    "next",
-    "check",
-    "score",
-    "compare",
-    "info",
-    "add",
-    "remove",
-    "export",
-    "serve",
-)
+# In the order that a new user meets them. A command's module is imported only when it is run.
+_MODULES = {
+    "demo": "writing",
+    "read": "read",
+    "learn": "voices",
+    "tune": "tune",
+    "write": "writing",
+    "say": "writing",
+    "next": "writing",
+    "check": "judging",
+    "score": "judging",
+    "compare": "judging",
+    "info": "voices",
+    "add": "voices",
+    "remove": "voices",
+    "export": "voices",
+    "serve": "voices",
+}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return list(_MODULES)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name not in _COMMANDS:
+        if name not in _MODULES:
             return None
-        module = "next_words" if name == "next" else name
-        return getattr(import_module(f"{__name__}.{module}"), module)
+        found = vars(import_module(f"{__name__}.{_MODULES[name]}")).values()
+        return next(command for command in found if isinstance(command, click.Command) and command.name == name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

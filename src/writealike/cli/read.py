@@ -1,7 +1,6 @@
 """`writealike read`: what is understood from an archive, and what is left out and why."""
 
 import dataclasses
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,16 +8,19 @@ from pathlib import Path
 import click
 
 from writealike.article import KINDS, Article, Block
-from writealike.cli.options import force_option
-from writealike.cli.reading_options import read_sources, reading_options
+from writealike.cli.flags import flags, force_option, sources_argument
+from writealike.cli.shared import Given, read_sources
 from writealike.read import LeftOut, ReadOptions
+from writealike.render.formats import FORMATS, to_markdown
+from writealike.store.output import file_names, write_folder
 from writealike.text.phrasing import counted
+from writealike.text.words import fold_text
 
 _TITLE_WIDTH = 60
 
 
 @click.command()
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@sources_argument
 @click.option("--json", "as_json", is_flag=True, help="Print one article a line, as JSON.")
 @click.option("--full", is_flag=True, help="Print the text of every article. A single article always is.")
 @click.option("--fold", is_flag=True, help="Show the text in lower case and without punctuation.")
@@ -30,7 +32,7 @@ _TITLE_WIDTH = 60
     help="Save each article as Markdown, to edit and learn from.",
 )
 @force_option
-@reading_options
+@flags("reading", ReadOptions)
 def read(
     sources: tuple[str, ...],
     as_json: bool,
@@ -38,17 +40,16 @@ def read(
     fold: bool,
     output: Path | None,
     force: bool,
-    reading: ReadOptions,
+    reading: Given,
 ) -> None:
     """Show what is understood from an archive, and what is left out and why."""
-    result = read_sources(sources, reading)
+    result = read_sources(sources, ReadOptions(**reading))
     articles = [_folded(article) for article in result.articles] if fold else result.articles
     if output:
         _save(articles, output, force, private=bool(result.restricted))
         click.echo(f"Saved {counted(len(articles), 'article')} in {output}", err=True)
     if as_json:
-        for article in articles:
-            click.echo(json.dumps(article.to_dict(), ensure_ascii=False))
+        click.echo(FORMATS["json"].render(articles), nl=False)
         return
     if full or (not output and (fold or len(articles) == 1)):
         for article in articles:
@@ -57,17 +58,12 @@ def read(
 
 
 def _folded(article: Article) -> Article:
-    from writealike.text.words import fold_text
-
     title, subtitle = (fold_text(text or "") or None for text in (article.title, article.subtitle))
     blocks = tuple(Block(block.kind, text) for block in article.blocks if (text := fold_text(block.text)))
     return dataclasses.replace(article, title=title, subtitle=subtitle, blocks=blocks)
 
 
 def _save(articles: list[Article], folder: Path, force: bool, private: bool) -> None:
-    from writealike.render.formats import file_names, to_markdown
-    from writealike.store import write_folder
-
     texts = (to_markdown(article, front_matter=True) for article in articles)
     files = dict(zip(file_names(articles, ".md"), texts, strict=True))
     write_folder(folder, files, force=force, private=private, is_users=True)

@@ -1,3 +1,5 @@
+"""`writealike tune`, and its progress."""
+
 import os
 import shlex
 from pathlib import Path
@@ -7,11 +9,11 @@ import click
 from tqdm import tqdm
 
 import writealike
-from writealike.cli.options import force_option, voice_argument
-from writealike.cli.output import note
-from writealike.engines.protocol import NEURAL_ENGINES
+from writealike.cli.flags import flags, voice_argument
+from writealike.cli.shared import Given, note
 from writealike.store import check_output, write_output
-from writealike.train.progress import Evaluation, Progress, TuneReport
+from writealike.train.options import TuneOptions
+from writealike.train.progress import Evaluation, Progress, TuneReport, draw
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _ENDINGS = {
@@ -23,43 +25,26 @@ _ENDINGS = {
 
 @click.command()
 @voice_argument
-@click.option(
-    "--engine", type=click.Choice(NEURAL_ENGINES, case_sensitive=False), default="transformer", show_default=True
-)
-@click.option("--minutes", type=float, metavar="M", help="The time for everything but downloads.  [default: 10]")
-@click.option("--epochs", type=float, metavar="N", help="Passes over the archive, in place of --minutes.")
-@click.option(
-    "--base",
-    metavar="BASE",
-    help="The pretrained model to start from. For transformer: a name on the hub, or a folder. "
-    "For lstm: wt103 (the default), a fastai checkpoint, another voice, or none.",
-)
-@click.option("--seed", type=int, metavar="S", help="With --epochs, the same seed repeats a run.  [default: 0]")
-@click.option("--learning-rate", type=float, metavar="RATE", help="The peak rate, in place of the engine's own.")
-@click.option("--find-lr", is_flag=True, default=None, help="For lstm: take the peak rate from the rate finder.")
-@click.option("--min-count", type=int, metavar="N", help="For lstm: rarer words become unknown.  [default: 2]")
+@flags("options", TuneOptions)
 @click.option("--plot", type=Path, metavar="PATH", help="Save the loss curves as .png, .svg or .pdf.")
-@force_option
-def tune(voice_path: str, engine: str, plot: Path | None, force: bool, **options: Any) -> None:
+def tune(voice_path: str, options: Given, plot: Path | None) -> None:
     """Add a neural engine to a voice, or go on tuning it. Ctrl-C keeps what was learned."""
     voice = writealike.load(voice_path)
     if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
         raise click.BadParameter(f"end the name in one of {', '.join(_PLOT_SUFFIXES)}.", param_hint="--plot")
+    force = options.get("force", False)
     if plot:
         check_output(plot, force)
 
     display = _Display()
     try:
-        given = {name: value for name, value in options.items() if value is not None}
-        report = voice.tune(engine, save_to=voice_path, force=force, on_progress=display.show, **given)
+        report = voice.tune(save_to=voice_path, on_progress=display.show, **options)
     finally:
         display.close()
     if not report.is_main_process:
         return
-    note(_summary(engine, report))
+    note(_summary(voice.default_engine(), report))
     if plot:
-        from writealike.train.progress import draw
-
         write_output(plot, [draw(report, plot.suffix[1:].lower())], force=force)
     note(f'Try next:\n  writealike write {shlex.quote(voice_path)} --title "Your title"')
 

@@ -1,0 +1,1 @@
+"""Prediction only. Shapes, rules and sampling belong to `write`, and learning weights to `train`."""

@@ -1,9 +1,6 @@
 """An author's articles, and the count engines that follow from them. Nothing is derived until it is needed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,26 +9,30 @@ from writealike.engines.array_cache import ArrayCache
 from writealike.engines.count.blending import Shares
 from writealike.engines.count.engine import MarkovEngine
 from writealike.errors import OptionError
+from writealike.options import Options, option
 from writealike.text.corpus import Corpus, Splitting, take_articles
 from writealike.text.habits import Habits
 
 if TYPE_CHECKING:
     from writealike.engines.count.ngram import NgramEngine
 
-HIGHEST_ORDER = 50
+
+class Orders(Options):
+    order: int = option(
+        "The Markov chain's context, in words.",
+        "N",
+        default=2,
+        least=1,
+        most=50,
+        hint="Above 3, a chain mostly copies.",
+    )
+    ngram_order: int = option("Kneser-Ney's n, from 2 to 6.", "N", default=5, least=2, most=6)
 
 
-@dataclass(frozen=True)
-class Settings:
-    order: int = 2
-    ngram_order: int = 5
-    splitting: Splitting = Splitting()  # noqa: RUF009 (it is frozen)
+class Settings(Orders):
+    splitting: Splitting = Splitting()
 
-    def __post_init__(self) -> None:
-        if not 1 <= self.order <= HIGHEST_ORDER:
-            raise OptionError(f"--order must be from 1 to {HIGHEST_ORDER}. Above 3 or so, a chain mostly copies.")
-        if not 2 <= self.ngram_order <= 6:
-            raise OptionError("--ngram-order must be from 2 to 6.")
+    def check(self) -> None:
         if self.splitting.fold and self.splitting.pretokenized:
             raise OptionError("--pretokenized changes nothing in the text, and --fold does. Choose one.")
 
@@ -51,11 +52,11 @@ class Archive:
         self.shares = shares
         """Set where the articles are those of several voices, blended."""
 
-    def of(self, articles: Sequence[Article]) -> Archive:
+    def of(self, articles: Sequence[Article]) -> "Archive":
         """Other articles, learned in the same way."""
         return Archive(lambda: articles, self.settings)
 
-    def part(self, articles: Sequence[Article]) -> Archive:
+    def part(self, articles: Sequence[Article]) -> "Archive":
         """Like `of`, but where all of the articles are this archive's own, their text is not read again."""
         numbers, part = {id(article): number for number, article in enumerate(self.articles)}, self.of(articles)
         if all(id(article) in numbers for article in articles):
@@ -79,7 +80,7 @@ class Archive:
         return MarkovEngine(self.corpus, self.settings.splitting, self.settings.order + 1, self.shares, self.cache)
 
     @cached_property
-    def ngram(self) -> NgramEngine:
+    def ngram(self) -> "NgramEngine":
         from writealike.engines.count.ngram import NgramEngine
 
         return NgramEngine(self.corpus, self.settings.splitting, self.settings.ngram_order, self.shares)

@@ -7,18 +7,16 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Any, Literal, NamedTuple, Protocol
+from importlib import import_module
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.article import ROLES, Article, Role
-from writealike.engines.protocol import Prediction, Score, size_in_bytes
+from writealike.article import ROLES, Article
+from writealike.engines.protocol import Calibration, Mark, Prediction, Score, Tuned, size_in_bytes
+from writealike.errors import EngineError, needing_extra
 from writealike.text.words import word_span
-
-Mark = Role | Literal["contents"]
-"""What a piece of text is to its article. "contents" is a heading as it is listed ahead of the body."""
 
 Logits = NDArray[np.float32]
 
@@ -59,24 +57,21 @@ class CacheSlots(Protocol):
         """
 
 
-class Calibration(NamedTuple):
-    """How to sample an engine so that it sounds like the author. It is measured after each tuning."""
-
-    tilt: Logits | np.float32 = np.float32(0)
-    """What to add to each token's logit."""
-    repetition: float = 0.01
-    """The share of the author's four-word runs that repeat an earlier one in the same article."""
-
-
 class NeuralEngine(ABC):
     """An `Engine` over tokens. `next` and `score` follow from the template and the two abstract methods."""
 
     name: str
-    template: Template
+    family = "neural"
     window: int | None = None
     """The most tokens that a slot can hold, if there is a limit."""
-    manner = Calibration()
-    """Only the writing layer reads it: predictions and scores are the model's own."""
+
+    def __init__(self, template: Template, vocabulary_size: int, calibration: Calibration | None) -> None:
+        self.template, self.vocabulary_size = template, vocabulary_size
+        self.calibration = bias, rate = calibration or Calibration(np.zeros(vocabulary_size, np.float32))
+        """Only the writing layer reads it: predictions and scores are the model's own."""
+        fits = bias.shape == (vocabulary_size,) and bias.dtype == np.float32 and np.isfinite(bias).all()
+        if not (fits and isinstance(rate, float) and 0 <= rate <= 1):
+            raise EngineError(f"The voice's {self.name} is damaged. Tune it again.")
 
     @abstractmethod
     def slots(self, count: int) -> CacheSlots: ...
@@ -84,10 +79,6 @@ class NeuralEngine(ABC):
     @abstractmethod
     def surprisal(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         """The cost in nats of each token after the first, for a text of any length."""
-
-    @cached_property
-    def vocabulary_size(self) -> int:
-        return int(self.slots(1).feed({0: [self.template.start]}).shape[1])
 
     def unknown_words(self, article: Article) -> tuple[int, float]:
         """How many of the article's words the template loses, and the nats that it takes to spell them."""
@@ -109,6 +100,13 @@ class NeuralEngine(ABC):
         """The likeliest words only, so the probabilities sum to less than one."""
 
         return Prediction(next_words(self, words.strip(), at_start).items(), context=len(words.split()), top=top)
+
+
+def load_engine(name: str, tuned: Tuned) -> NeuralEngine:
+    """An engine's libraries are imported only now, and torch is not among them."""
+    with needing_extra("neural", f"The {name} engine"):
+        engine: NeuralEngine = import_module(f"writealike.engines.{name}.model").load(tuned)
+    return engine
 
 
 def front_matter(template: Template, article: Article) -> Iterator[tuple[Mark, str]]:

@@ -1,17 +1,24 @@
 """What every engine offers. An engine only predicts: shapes, rules and sampling belong to `write`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
-from writealike.article import Article
+from writealike.article import Article, Role
+from writealike.options import Options, option
 
 COUNT_ENGINES = ("markov", "ngram")
 NEURAL_ENGINES = ("transformer", "lstm")
+
+Mark = Role | Literal["contents"]
+"""What a piece of text is to its article. "contents" is a heading as it is listed ahead of the body."""
+
+
+class EngineChoice(Options):
+    engine: str | None = option("Which engine to use.", choices=COUNT_ENGINES + NEURAL_ENGINES, default=None)
 
 
 class Prediction(dict[str, float]):
@@ -45,11 +52,21 @@ def size_in_bytes(articles: Iterable[Article]) -> int:
 
 class Engine(Protocol):
     name: str
+    family: str
+    """"count" or "neural": the package of `write` that has its generator."""
 
     def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
         """What may follow `words`, which open a sentence if `at_start`. With `top`, only the likeliest few."""
 
     def score(self, articles: Sequence[Article]) -> Score: ...
+
+
+class Calibration(NamedTuple):
+    """How to sample a neural engine so that it sounds like the author. It is measured after each tuning."""
+
+    logit_bias: NDArray[np.float32] | np.float32 = np.float32(0)
+    repetition: float = 0.01
+    """The share of the author's four-word runs that repeat an earlier one in the same article."""
 
 
 @dataclass(frozen=True)
@@ -59,3 +76,4 @@ class Tuned:
     settings: Mapping[str, Any]
     """Anything that JSON can hold."""
     arrays: Mapping[str, NDArray[Any]]
+    calibration: Calibration | None = None

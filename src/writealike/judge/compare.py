@@ -18,9 +18,9 @@ from writealike.judge.copies import find_copies
 from writealike.judge.report import Comparison, Row
 from writealike.judge.style import PASSAGE_WORDS, Style
 from writealike.train.split import Split
-from writealike.write.guards.constraints import Constraints
-from writealike.write.guards.repetition import repetition
-from writealike.write.tasks.article import Commission
+from writealike.write.guards.repetition import repetition_rate
+from writealike.write.tasks.article import ArticleTask, WriteOptions
+from writealike.write.tasks.sentence import SayOptions, say
 from writealike.write.writer import Writer
 
 FEWEST_WORDS = 1_000
@@ -38,7 +38,7 @@ def compare(
     split: Split,
     neural: Mapping[str, Engine],
     seed: int,
-    on_progress: Callable[[str], None] | None = None,
+    on_progress: Callable[[str], object] | None = None,
 ) -> Comparison:
     """The count engines are fitted anew to the training part. The neural ones never saw the rest."""
     learned = archive.part(split.train)
@@ -54,7 +54,7 @@ def compare(
         distances = style.distances(articles)
         return Row(
             style=float(np.median(distances)) if len(distances) else None,
-            repetition=repetition(articles),
+            repetition=repetition_rate(articles),
             longest_copy=find_copies([article.text() for article in articles], archive_words, split.train).longest,
             words=_words(articles),
             sample=articles[0],
@@ -92,12 +92,13 @@ def _write_like(
 ) -> tuple[list[Article], float]:
     """An article as long as each model, while time lasts, and the seconds that they took once the engine was warm."""
     with suppress(CannotWriteError):
-        writer.say(engine, 1, Constraints(), seed=seed)
+        say(writer, engine, SayOptions(seed=seed))
     written, problem = [], None
     started = time.perf_counter()
     for number, model in enumerate(models):
         try:
-            written.append(writer.write(engine, Commission(words=max(20, model.words)), seed=seed + number))
+            task = ArticleTask(WriteOptions(words=max(20, model.words), seed=seed + number))
+            written.append(task.run(writer, engine))
         except CannotWriteError as error:
             problem = error
         if time.perf_counter() - started > budget * (number + 1) / (number + 2):

@@ -1,20 +1,11 @@
-"""Every output format, and names for their files. Markdown has no more backslashes than it takes to keep text text."""
-
-from __future__ import annotations
+"""Every output format. Markdown has no more backslashes than it takes to keep text text."""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from writealike.article import Article, Kind
-
-
-def groups(article: Article) -> Iterator[tuple[Kind, list[str]]]:
-    """Each run of blocks of one kind: neighbouring items are one list, and neighbouring quotes one quotation."""
-    for kind, blocks in groupby(article.blocks, key=lambda block: block.kind):
-        yield kind, [block.text for block in blocks]
-
+from writealike.render import Document, groups
 
 _MARKUP = re.compile(
     r"""
@@ -34,7 +25,7 @@ _MARKUP = re.compile(
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)", re.MULTILINE)
 
 # For each kind: what opens a block, what opens its later lines, and what parts it from the next of its kind.
-_SPELLING: dict[Kind, tuple[str, str, str]] = {
+_SPELLING: dict[str, tuple[str, str, str]] = {
     "heading": ("## ", "", "\n\n"),
     "paragraph": ("", "", "\n\n"),
     "quote": ("> ", "> ", "\n>\n"),
@@ -42,7 +33,7 @@ _SPELLING: dict[Kind, tuple[str, str, str]] = {
 }
 
 
-def to_markdown(article: Article, front_matter: bool = False) -> str:
+def to_markdown(article: Document, front_matter: bool = False) -> str:
     pieces = _front_matter(article) if front_matter else _headline(article)
     for kind, texts in groups(article):
         opening, indent, gap = _SPELLING[kind]
@@ -55,13 +46,13 @@ def _escape(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
 
 
-def _headline(article: Article) -> list[str]:
+def _headline(article: Document) -> list[str]:
     lines = (("# {}", article.title), ("*{}*", article.subtitle))
     return [form.format(_escape(text).replace("\n", " ")) for form, text in lines if text]
 
 
-def _front_matter(article: Article) -> list[str]:
-    fields = {"title": article.title, "subtitle": article.subtitle, "date": article.date}
+def _front_matter(article: Document) -> list[str]:
+    fields = {"title": article.title, "subtitle": article.subtitle, "date": article.to_dict()["date"]}
     # A JSON string is also a YAML string.
     lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items() if value]
     if any(value != _escape(value) for value in (article.title, article.subtitle) if value):
@@ -70,7 +61,7 @@ def _front_matter(article: Article) -> list[str]:
 
 
 # For each kind: what opens a block, what opens its later lines, and what parts it from the next of its kind.
-_PLAIN_SPELLING: dict[Kind, tuple[str, str, str]] = {
+_PLAIN_SPELLING: dict[str, tuple[str, str, str]] = {
     "heading": ("", "", "\n\n"),
     "paragraph": ("", "", "\n\n"),
     "quote": ("    ", "    ", "\n\n"),
@@ -78,7 +69,7 @@ _PLAIN_SPELLING: dict[Kind, tuple[str, str, str]] = {
 }
 
 
-def to_text(article: Article) -> str:
+def to_text(article: Document) -> str:
     headline = "\n".join(filter(None, (article.title, article.subtitle)))
     pieces = [headline] if headline else []
     for kind, texts in groups(article):
@@ -87,27 +78,25 @@ def to_text(article: Article) -> str:
     return "\n\n".join(pieces) + "\n"
 
 
-_LONGEST_STEM = 60
-# A site keeps "index" for itself, and Windows keeps the rest.
-_RESERVED = {"index", "con", "prn", "aux", "nul"} | {f"{port}{n}" for port in ("com", "lpt") for n in range(10)}
+def _to_html(articles: Sequence[Document]) -> str:
+    from writealike.render.html import to_page
+
+    return to_page(*articles)
 
 
-def file_names(
-    articles: Iterable[Article], suffix: str, is_free: Callable[[str, int], bool] = lambda name, number: True
-) -> list[str]:
-    """A different name for each article, made of the words of its title. `suffix` includes its dot.
+class Format(NamedTuple):
+    suffixes: tuple[str, ...]
+    """The usual one first."""
+    render: Callable[[Sequence[Document]], str]
 
-    `is_free` says whether the article of some number may have a name.
-    """
-    taken = set(_RESERVED)
-    copies: dict[str, int] = {}
-    names = []
-    for number, article in enumerate(articles):
-        words = re.findall(r"[^\W_]+", re.sub("['’]", "", article.title or "").casefold())
-        stem = name = "-".join(words)[:_LONGEST_STEM].rstrip("-") or "article"
-        while name in taken or not is_free(name + suffix, number):
-            copies[stem] = copies.get(stem, 1) + 1
-            name = f"{stem}-{copies[stem]}"
-        taken.add(name)
-        names.append(name + suffix)
-    return names
+
+FORMATS = {
+    "markdown": Format((".md",), lambda articles: MARKDOWN_BREAK.join(map(to_markdown, articles))),
+    "html": Format((".html", ".htm"), _to_html),
+    "text": Format((".txt",), lambda articles: "\n\n\n".join(map(to_text, articles))),
+    "json": Format(
+        (".json", ".jsonl"),
+        lambda articles: "".join(json.dumps(a.to_dict(), ensure_ascii=False) + "\n" for a in articles),
+    ),
+}
+MARKDOWN_BREAK = "\n---\n\n"

@@ -7,8 +7,7 @@ from urllib.parse import unquote
 
 import jinja2
 
-from writealike.article import Article
-from writealike.render.formats import groups
+from writealike.render import Document, groups
 
 INDEX = "index.html"
 
@@ -27,17 +26,17 @@ def templates() -> jinja2.Environment:
     return environment
 
 
-def to_page(*articles: Article, index: str | None = None) -> str:
+def to_page(*articles: Document, index: str | None = None) -> str:
     """One page that holds the articles, and links back to `index` if there is one."""
     return templates().get_template("article.html").render(articles=articles, index=index)
 
 
-def to_fragment(article: Article) -> str:
+def to_fragment(article: Document) -> str:
     """The <article> element alone."""
     return str(vars(templates().get_template("typeset.html").module)["typeset"](article))
 
 
-def to_index(pages: Mapping[str, Article], folder: Path) -> str:
+def to_index(pages: Mapping[str, Document], folder: Path) -> str:
     """A site's index: the pages that the one in `folder` lists and that are still there, and then these."""
     name = vars(templates().get_template("typeset.html").module)["name"]
     entries = _entries(folder) | {file: (name(a), a.subtitle, f"{a.words:,} words") for file, a in pages.items()}

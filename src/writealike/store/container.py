@@ -143,17 +143,18 @@ class StoredArrays(Mapping[str, NDArray[Any]]):
 class Folder(Mapping[str, NDArray[Any]]):
     """The arrays whose names start with a prefix, by the rest of their names."""
 
-    def __init__(self, arrays: Mapping[str, NDArray[Any]], prefix: str) -> None:
-        self._arrays, self._prefix = arrays, prefix
+    def __init__(self, arrays: Mapping[str, NDArray[Any]], prefix: str, without: str = "") -> None:
+        self._arrays, self._prefix, self._without = arrays, prefix, without
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         return self._arrays[self._prefix + name]
 
     def __contains__(self, name: object) -> bool:
-        return f"{self._prefix}{name}" in self._arrays
+        return name != self._without and f"{self._prefix}{name}" in self._arrays
 
     def __iter__(self) -> Iterator[str]:
-        return (name.removeprefix(self._prefix) for name in self._arrays if name.startswith(self._prefix))
+        names = (name.removeprefix(self._prefix) for name in self._arrays if name.startswith(self._prefix))
+        return (name for name in names if name != self._without)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from writealike.article import Article
 from writealike.engines.archive import Archive, Settings
 from writealike.engines.array_cache import ArrayCache
-from writealike.engines.protocol import NEURAL_ENGINES, Tuned
+from writealike.engines.protocol import NEURAL_ENGINES, Calibration, Tuned
 from writealike.errors import OptionError, SavedElsewhereError, VoiceFileError
 from writealike.store.atomic import locked, real_path
 from writealike.store.container import FORMAT_VERSION, Folder, Origin, StoredArrays, is_signed, origin_now, write_arrays
@@ -29,6 +29,7 @@ from writealike.text.tokens import UNTIDY
 _DERIVED = "derived2/"
 
 _SPLIT = ("train", "validation", "test", "cut")
+_LOGIT_BIAS, _REPETITION = "manner.tilt", "manner.repetition"  # format 1's names for a calibration's fields
 
 
 @dataclass(frozen=True)
@@ -113,13 +114,15 @@ def _write(path: Path, contents: Contents) -> Contents:
     record = {
         "settings": asdict(archive.settings),
         "split": contents.split,
-        "tuned": {engine: dict(tuned.settings) for engine, tuned in contents.tuned.items()},
+        "tuned": {engine: _stored_settings(tuned) for engine, tuned in contents.tuned.items()},
     }
     articles = (a.to_dict() | {"private": a.private, "place": a.place} for a in archive.articles)
     arrays = {"voice.json": _json_lines([record]), "articles.jsonl": _json_lines(articles)}
     arrays |= {_DERIVED + name: array for name, array in archive.cache.arrays().items()}
     for engine, tuned in contents.tuned.items():
         arrays |= {f"tuned/{engine}/{name}": array for name, array in tuned.arrays.items()}
+        if tuned.calibration:
+            arrays[f"tuned/{engine}/{_LOGIT_BIAS}"] = np.asarray(tuned.calibration.logit_bias)
     origin = write_arrays(path, arrays, private=any(article.private for article in archive.articles))
     return replace(contents, origin=origin, format_version=FORMAT_VERSION)
 
@@ -129,15 +132,25 @@ def load(path: Path) -> Contents:
     with _refusing(file):
         record = json.loads(file["voice.json"].tobytes())
         settings = Settings(**record["settings"] | {"splitting": Splitting(**record["settings"]["splitting"])})
-        tuned = {name: Tuned(dict(saved), Folder(file, f"tuned/{name}/")) for name, saved in record["tuned"].items()}
+        tuned = {name: _tuned(dict(saved), file, f"tuned/{name}/") for name, saved in record["tuned"].items()}
         split = record["split"] and {side: list(map(str, record["split"][side])) for side in _SPLIT}
-        types = [*map(type, (settings.order, settings.ngram_order, *astuple(settings.splitting)))]
-        if types != [int, int, str, bool, bool] or not tuned.keys() <= set(NEURAL_ENGINES) or (tuned and not split):
+        types = [*map(type, astuple(settings.splitting))]
+        if types != [str, bool, bool] or not tuned.keys() <= set(NEURAL_ENGINES) or (tuned and not split):
             raise file.damaged()
         if UNTIDY.search(settings.splitting.language):
             raise file.damaged()
     archive = Archive(lambda: _articles(file), settings, ArrayCache(_Derived(file)))
     return Contents(archive, tuned, split, file, file.origin, file.format_version)
+
+
+def _stored_settings(tuned: Tuned) -> dict[str, Any]:
+    return {**tuned.settings, **({_REPETITION: tuned.calibration.repetition} if tuned.calibration else {})}
+
+
+def _tuned(settings: dict[str, Any], file: StoredArrays, prefix: str) -> Tuned:
+    repetition = settings.pop(_REPETITION, None)
+    calibration = Calibration(file[prefix + _LOGIT_BIAS], repetition) if prefix + _LOGIT_BIAS in file else None
+    return Tuned(settings, Folder(file, prefix, without=_LOGIT_BIAS), calibration)
 
 
 def _articles(file: StoredArrays) -> list[Article]:

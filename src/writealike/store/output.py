@@ -9,16 +9,44 @@ from __future__ import annotations
 import errno
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import xxhash
 
+from writealike.article import Article
 from writealike.errors import OptionError
 from writealike.store.atomic import locked, real_path, replacing
 from writealike.store.container import is_voice
 from writealike.text.corpus import Splitting
+from writealike.text.words import mask_punctuation
+
+_LONGEST_STEM = 60
+# A site keeps "index" for itself, and Windows keeps the rest.
+_RESERVED = {"index", "con", "prn", "aux", "nul"} | {f"{port}{n}" for port in ("com", "lpt") for n in range(10)}
+
+
+def file_names(
+    articles: Iterable[Article], suffix: str, is_free: Callable[[str, int], bool] = lambda name, number: True
+) -> list[str]:
+    """A different name for each article, made of the words of its title. `suffix` includes its dot.
+
+    `is_free` says whether the article of some number may have a name.
+    """
+    taken = set(_RESERVED)
+    copies: dict[str, int] = {}
+    names = []
+    for number, article in enumerate(articles):
+        words = re.findall(r"[^-+#. ]+", mask_punctuation(re.sub("['’]", "", article.title or "").casefold()))
+        stem = name = "-".join(words)[:_LONGEST_STEM].rstrip("-") or "article"
+        while name in taken or not is_free(name + suffix, number):
+            copies[stem] = copies.get(stem, 1) + 1
+            name = f"{stem}-{copies[stem]}"
+        taken.add(name)
+        names.append(name + suffix)
+    return names
 
 
 def check_output(path: Path, force: bool, may_replace: Callable[[Path], bool] | None = None) -> None:

@@ -1,7 +1,5 @@
 """The endpoints. docs/studio.md describes them."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import secrets
@@ -14,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import jinja2
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
@@ -21,42 +20,38 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from writealike import Article, OptionError, Voice, WritealikeError
-from writealike.engines.protocol import NEURAL_ENGINES
-from writealike.judge.game import Game
-from writealike.judge.report import Comparison
-from writealike.render.html import templates, to_fragment
 from writealike.studio import requests
 from writealike.studio.gate import Gate
-from writealike.write.sampling import DEFAULTS
+
+_HERE = Path(__file__).parent
 
 
 def make_app(voice: Voice, voice_path: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.add_middleware(Gate)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.mount("/static", StaticFiles(directory=_HERE / "static"))
     for kind in (WritealikeError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
-    game, comparing = Game(voice), threading.Lock()
+    comparing = threading.Lock()
     neural_turn = asyncio.Semaphore(1)  # one request keeps every core busy, and each holds a large cache
 
     def turn(engine: str) -> AbstractAsyncContextManager[object]:
-        return neural_turn if engine in NEURAL_ENGINES else nullcontext()
+        return neural_turn if engine in voice.tuned_engines else nullcontext()
 
-    def settled(request: requests.Drawn, *without: str) -> dict[str, Any]:
+    def settled(request: requests.Request, *without: str) -> dict[str, Any]:
         return {"engine": voice.default_engine(), "seed": secrets.randbits(31)} | request.keywords(*without)
 
     @app.get("/", response_class=HTMLResponse)
     def page() -> str:
-        engines = {name: DEFAULTS[name].temperature or 1 for name in voice.engines}
-        return (
-            templates()
-            .get_template("studio.html")
-            .render(
-                name=Path(voice_path).stem,
-                engines=engines,
-                default=voice.default_engine(),
-                most_words=requests.MOST_WORDS,
-            )
+        # The page is set in the same type as the articles that it shows.
+        files = jinja2.FileSystemLoader([_HERE, _HERE.parent / "render" / "templates"])
+        template = jinja2.Environment(loader=files, autoescape=True, trim_blocks=True).get_template("studio.html")
+        return template.render(
+            name=Path(voice_path).stem,
+            engines=voice.default_temperatures(),
+            tuned=voice.tuned_engines,
+            default=voice.default_engine(),
+            most_words=requests.MOST_WORDS,
         )
 
     @app.get("/api/info")
@@ -67,7 +62,7 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
     @app.post("/api/say")
     async def say(request: requests.Say) -> dict[str, Any]:
         options = settled(request)
-        if options["engine"] in NEURAL_ENGINES and request.n > requests.MOST_NEURAL_SENTENCES:
+        if options["engine"] in voice.tuned_engines and request.n > requests.MOST_NEURAL_SENTENCES:
             raise OptionError(f"n can be at most {requests.MOST_NEURAL_SENTENCES} on a neural engine.")
         async with turn(options["engine"]):
             sentences = await asyncio.to_thread(lambda: voice.say(**options))
@@ -76,7 +71,7 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
     def finished(article: Article, options: dict[str, Any]) -> dict[str, Any]:
         return {
             "article": article.to_dict(),
-            "html": to_fragment(article),
+            "html": article.html(fragment=True),
             "markdown": article.markdown(),
             "page": article.html(),
             "runs": asdict(voice.check(article))["runs"],
@@ -92,7 +87,7 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
                 if is_finished:
                     yield await asyncio.to_thread(finished, article, options)
                 else:
-                    yield {"html": to_fragment(article)}
+                    yield {"html": article.html(fragment=True)}
 
     @app.post("/api/write")
     async def write(request: requests.Write, connection: Request) -> Response:
@@ -117,17 +112,18 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
 
     @app.post("/api/check")
     def check(request: requests.Check) -> dict[str, Any]:
-        return asdict(voice.check(request.text))
+        return asdict(voice.check(**request.keywords()))
 
     @app.post("/api/round")
-    async def deal(request: requests.Drawn) -> dict[str, Any]:
+    async def deal(request: requests.Round) -> dict[str, Any]:
         options = settled(request)
         async with turn(options["engine"]):
-            return await asyncio.to_thread(lambda: game.deal(**options))
+            dealt = await asyncio.to_thread(lambda: voice.real_or_imitation(**options))
+        return asdict(dealt) | {"engine": options["engine"]}
 
     compare_once = cache(voice.compare)
 
-    def comparison() -> Comparison:
+    def comparison() -> Any:
         with comparing:
             return compare_once()
 

@@ -1,14 +1,22 @@
-"""What the endpoints take. The fields are the Python API's keywords, less any that name a file."""
+"""What the endpoints take: the Python API's options, less those that JSON cannot hold or that name a file."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Sequence
+from dataclasses import MISSING
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+import writealike
 
 MOST_WORDS = 5_000
-MOST_SENTENCES, MOST_NEURAL_SENTENCES = 1_000, 50
+MOST_NEURAL_SENTENCES = 50
 
-Text = Annotated[str, Field(max_length=2_000)]
-Texts = Annotated[list[Text], Field(max_length=100)]
+_Text = Annotated[str, Field(max_length=2_000)]
+_IN_JSON: dict[Any, Any] = {
+    str: _Text,
+    int: Annotated[int, Field(lt=2**63)],
+    Sequence[str]: Annotated[list[_Text], Field(max_length=100)] | _Text,
+}
 
 
 class Request(BaseModel):
@@ -18,52 +26,35 @@ class Request(BaseModel):
         return self.model_dump(exclude_none=True, exclude=set(without))
 
 
-class Drawn(Request):
-    engine: Text | None = None
-    seed: int | None = Field(None, ge=0, lt=2**63)
+def _model(options: type[writealike.Options]) -> Any:
+    fields: dict[str, Any] = {}
+    for name, declared in options.declared.items():
+        if declared.is_plain_data:
+            kind: Any = None
+            for alternative in declared.types:
+                kind = _IN_JSON.get(alternative, alternative) | kind
+            fields[name] = kind, ... if declared.default is MISSING else None
+    return create_model(options.__name__, __base__=Request, **fields)
 
 
-class Controlled(Drawn):
-    start: Text | None = None
-    temperature: float | None = None
-    top_k: int | None = Field(None, lt=2**31)
-    top_p: float | None = None
-    min_p: float | None = None
-    backoff: float | None = None
-    ban: Texts | Text | None = None
-    allow: Texts | Text | None = None
-    max_copy: int | Literal["off"] | None = None
+# Each limits what one request may cost more tightly than the API does.
+class Say(_model(writealike.SayOptions)):  # type: ignore[misc]
+    n: int = Field(1, ge=1, le=1_000)
 
 
-class Say(Controlled):
-    n: int = Field(1, ge=1, le=MOST_SENTENCES)
-    include: Text | None = None
-    end: Text | None = None
-    min_words: int | None = None
-    max_words: int | None = None
-    max_chars: int | None = None
-
-
-class Write(Controlled):
-    title: Text | None = None
-    about: Text | None = None
-    heading: Texts | Text | None = None
+class Write(_model(writealike.WriteOptions)):  # type: ignore[misc]
     words: int | None = Field(None, ge=1, le=MOST_WORDS)
     stream: bool = False
 
 
-class Context(Request):
-    words: Text
-    engine: Text | None = None
-    at_start: bool = False
-
-
-class Next(Context):
+class Next(_model(writealike.NextOptions)):  # type: ignore[misc]
     top: int = Field(20, ge=1, le=1_000)
 
 
-class Evidence(Context):
-    word: Text
+class Evidence(_model(writealike.EvidenceOptions)): ...  # type: ignore[misc]
+
+
+class Round(_model(writealike.RoundOptions)): ...  # type: ignore[misc]
 
 
 class Check(Request):

@@ -1,0 +1,1 @@
+"""Tuning the neural engines. Nothing else imports torch."""

@@ -9,15 +9,16 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from writealike.article import Article
-from writealike.engines.neural import Calibration, Logits, Mark, NeuralEngine, encode_part
-from writealike.text.habits import Habits
-from writealike.write.guards.repetition import RepetitionPenalty
-from writealike.write.guards.rules import Guards
+from writealike.engines.archive import Archive
+from writealike.engines.neural import Logits, NeuralEngine, encode_part
+from writealike.engines.protocol import Calibration, Mark
+from writealike.write.guards.repetition import RepetitionPenalty, repetition_rate
 from writealike.write.neural.context import ContextWindow
-from writealike.write.neural.logits import NEVER, SentenceSpec, TokenSampler
+from writealike.write.neural.logits import NEVER, SentenceSpec
 from writealike.write.neural.scheduler import Job, Scheduler
 from writealike.write.neural.sentence import SentenceWriter
-from writealike.write.sampling import DEFAULTS
+from writealike.write.request import Controls, Request
+from writealike.write.writer import Writer
 
 _STRENGTH = 0.9
 _DOUBT = 4.0  # a count added to both sides, so that a token seen only a few times is hardly biased
@@ -28,39 +29,40 @@ _MOST_WORDS_COUNTED = 500_000
 _PLAIN_WORD = re.compile(r" ?[^\W_]+")
 
 
-def measure_logit_bias(
-    engine: NeuralEngine, articles: Sequence[Article], habits: Habits, repetition: float, time_is_up: Callable[[], bool]
-) -> Logits:
+def calibrate(
+    engine: NeuralEngine, archive: Archive, articles: Sequence[Article], time_is_up: Callable[[], bool]
+) -> Calibration:
     """Lets the engine write under the author's titles, and compares how often the two use each token."""
-    rng = np.random.default_rng(0)
+    request, repetition = Writer(archive).request(engine, Controls(seed=0, max_copy="off")), repetition_rate(articles)
+    rng = request.rng
     articles = [articles[at] for at in rng.permutation(len(articles))]
     articles = articles[: np.searchsorted(np.cumsum([a.words for a in articles]), _MOST_WORDS_COUNTED) + 1]
     size = engine.vocabulary_size
     own = np.array([t for a in articles for block in a.blocks for t in engine.template.encode("paragraph", block.text)])
-    engine.manner = Calibration(_foreign_signs(engine, articles, size), repetition)
+    first = Calibration(_foreign_signs(engine, articles, size), repetition)
 
     # A small archive's own rates are too rough to deserve a long trial.
-    trial = _write_trial(engine, articles, habits, min(_TRIAL_TOKENS, len(own) // 4), time_is_up, rng)
+    trial = _write_trial(engine, first, request, articles, min(_TRIAL_TOKENS, len(own) // 4), time_is_up)
     wanted, written = np.bincount(own, minlength=size) * len(trial) / len(own), np.bincount(trial, minlength=size)
-    tilt = _STRENGTH * _evenness(own, size) * np.log((wanted + _DOUBT) / (written + _DOUBT))
-    return np.asarray(engine.manner.tilt + tilt, np.float32)
+    bias = _STRENGTH * _evenness(own, size) * np.log((wanted + _DOUBT) / (written + _DOUBT))
+    return Calibration(np.asarray(first.logit_bias + bias, np.float32), repetition)
 
 
 def _write_trial(
     engine: NeuralEngine,
+    calibration: Calibration,
+    request: Request,
     articles: Sequence[Article],
-    habits: Habits,
     tokens: int,
     time_is_up: Callable[[], bool],
-    rng: np.random.Generator,
 ) -> list[int]:
-    writer = SentenceWriter(engine, Guards(habits, guard=None), TokenSampler(DEFAULTS[engine.name], rng))
-    openings = itertools.cycle(_openings(articles, rng))
+    writer = SentenceWriter(engine, request, calibration)
+    openings = itertools.cycle(_openings(articles, request.rng))
     written: list[int] = []
 
     def write() -> Job[None]:
         for opening in openings:
-            window, repetition = ContextWindow.under(engine, opening), RepetitionPenalty(engine.manner.repetition)
+            window, repetition = ContextWindow.under(engine, opening), RepetitionPenalty(calibration.repetition)
             window.open("paragraph")
             for _ in range(_SENTENCES_A_TRIAL):
                 if len(written) >= tokens or time_is_up():

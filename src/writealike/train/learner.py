@@ -14,7 +14,7 @@ from accelerate import PartialState
 from accelerate.utils import reduce
 from torch import Tensor
 
-from writealike.train.options import Deadline
+from writealike.train.run import Deadline
 
 IGNORED = -100
 """A target that is not scored. It is also the default `ignore_index` of torch's losses."""

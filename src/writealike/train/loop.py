@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import math
-import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from statistics import fmean
 
 import numpy as np
 
 from writealike.errors import EngineError
 from writealike.train.learner import Learner, Stage, TrainingPlan
-from writealike.train.options import Deadline, TuneOptions
+from writealike.train.options import TrainingOptions
 from writealike.train.progress import Ending, Evaluation, OnProgress, Progress, RateCurve, TuneReport
+from writealike.train.run import Deadline, deferred_interrupt
 
 PATIENCE = 5
 """Evaluations in a row without a better held-out loss, after which a stage stops."""
@@ -30,7 +29,7 @@ _TRAINING_PER_EVALUATION = 15  # seconds of training for each second of evaluati
 
 def train(
     plan: TrainingPlan,
-    options: TuneOptions,
+    options: TrainingOptions,
     deadline: Deadline,
     on_progress: OnProgress,
     checkpoint: Callable[[float], None],
@@ -48,7 +47,7 @@ class _Run:
     def __init__(
         self,
         plan: TrainingPlan,
-        options: TuneOptions,
+        options: TrainingOptions,
         deadline: Deadline,
         on_progress: OnProgress,
         checkpoint: Callable[[float], None],
@@ -182,22 +181,3 @@ def find_rate(plan: TrainingPlan, stage: Stage, seed: int, deadline: Deadline) -
     # At the lowest loss the rate is already too high to go on with.
     suggestion = _RATES[int(np.argmin(losses))] / 10
     return RateCurve(tuple(_RATES[: len(losses)]), tuple(losses), suggestion)
-
-
-@contextmanager
-def deferred_interrupt() -> Iterator[threading.Event]:
-    """The first Ctrl-C only sets the event. A second one aborts as usual."""
-    interrupt = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield interrupt
-        return
-
-    def defer(*_: object) -> None:
-        interrupt.set()
-        signal.signal(signal.SIGINT, previous)
-
-    previous = signal.signal(signal.SIGINT, defer)
-    try:
-        yield interrupt
-    finally:
-        signal.signal(signal.SIGINT, previous)

@@ -1,43 +1,32 @@
 """What the user asks of a tuning run."""
 
-from __future__ import annotations
-
 import math
-import os
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from writealike.engines.protocol import NEURAL_ENGINES
 from writealike.errors import OptionError
+from writealike.options import FilePath, Options, option
 
 DEFAULT_MINUTES = 10.0
 
 
-@dataclass(frozen=True, kw_only=True)
-class TuneOptions:
-    minutes: float | None = None
-    """A wall-clock budget for everything but downloads. Ten, unless `epochs` is given."""
-    epochs: float | None = None
-    """Passes over the training articles. With the same seed, a run repeats."""
-    base: str | os.PathLike[str] | None = None
-    """The pretrained model to start from: by default the one tuned before, or else the engine's choice."""
-    seed: int = 0
-    learning_rate: float | None = None
-    """The peak rate, in place of the engine's own."""
-    force: bool = False
-    """With `base`, start afresh from it, in place of what was tuned before."""
+class TrainingOptions(Options):
+    minutes: float | None = option("The time for everything but downloads.  [default: 10]", "M", default=None, above=0)
+    epochs: float | None = option("Passes over the archive, in place of --minutes.", "N", default=None, above=0)
+    base: FilePath | None = option(
+        "The pretrained model to start from. For transformer: a name on the hub, or a folder. "
+        "For lstm: wt103 (the default), a fastai checkpoint, another voice, or none.",
+        "BASE",
+        default=None,
+    )
+    seed: int = option("With --epochs, the same seed repeats a run.", "S", default=0, least=0, below=2**63)
+    learning_rate: float | None = option("The peak rate, in place of the engine's own.", "RATE", default=None, above=0)
+    force: bool = option("Replace what would be kept: with --base, the earlier tuning.", default=False)
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         if self.minutes is not None and self.epochs is not None:
             raise OptionError("Tuning is limited by time or by passes, not both. Drop --minutes or --epochs.")
-        for name in ("minutes", "epochs", "learning_rate"):
-            value = getattr(self, name)
-            if value is not None and not 0 < value < math.inf:
-                raise OptionError(f"--{name.replace('_', '-')} is {value}. Give a number above 0.")
-        if not 0 <= self.seed < 2**63:
-            raise OptionError(f"--seed is {self.seed}. Give a whole number from 0 to 2**63 - 1.")
 
     def check_may_replace(self, engine: str) -> None:
         if not self.force:
@@ -50,28 +39,6 @@ class TuneOptions:
     def seconds(self) -> float:
         """The time budget, which is endless when `epochs` replaces it."""
         return math.inf if self.epochs else 60 * (self.minutes or DEFAULT_MINUTES)
-
-
-class Deadline:
-    """The end of a time budget that starts now."""
-
-    def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
-
-    @property
-    def seconds_left(self) -> float:
-        return self._end - time.monotonic()
-
-    def reserve(self, seconds: float) -> None:
-        """Set time aside for work that follows the training."""
-        self._end -= seconds
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Time spent inside does not count, as for a download."""
-        started = time.monotonic()
-        yield
-        self._end += time.monotonic() - started
 
 
 class Dropouts(NamedTuple):
@@ -87,44 +54,27 @@ class Dropouts(NamedTuple):
     """Features between layers."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class LstmOptions(TuneOptions):
-    min_count: int = 2
-    """Words seen fewer times become unknown."""
-    max_vocabulary: int = 60_000
-    sizes: tuple[int, int] | None = None
-    """The embedding and hidden sizes, from scratch only. By default they suit the archive and the budget."""
-    dropouts: tuple[float, float, float, float, float] = Dropouts()
-    dropout_multiplier: float = 0.7
-    activation_penalty: float = 2.0
-    """AR: the weight of the last layer's mean square."""
-    temporal_penalty: float = 1.0
-    """TAR: the weight of the mean square of its change from token to token."""
-    batch_size: int | None = None
-    """By default 52, or less where the archive or the budget would give too few steps."""
-    window: int = 70
-    betas: tuple[float, float] = (0.8, 0.99)
-    weight_decay: float = 1e-7
-    max_gradient_norm: float = 0.3
-    frozen_share: float = 1 / 16
-    """The share of the budget in which only the embedding of a base learns."""
-    rates_by_depth: tuple[float, float, float, float] = (2 / 3, 4 / 3, 4, 2)
-    """Each layer's multiple of the learning rate, and then the embedding's. From scratch, all learn alike."""
-    find_lr: bool = False
-    """Take the learning rate from the rate finder."""
+class LstmOptions(TrainingOptions):
+    """The defaults are ULMFiT's (Howard and Ruder, 2018). docs/lstm.md says what each means."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for name in ("min_count", "max_vocabulary", "window", "batch_size"):
-            self._check(name, int, 1, math.inf)
-        for name in ("dropout_multiplier", "activation_penalty", "temporal_penalty", "weight_decay"):
-            self._check(name, float, 0, math.inf)
-        self._check("max_gradient_norm", float, 1e-6, math.inf)
-        self._check("frozen_share", float, 0, 1)
-        self._check("sizes", int, 1, 10_000, count=2)
-        self._check("dropouts", float, 0, 1, count=5)
-        self._check("betas", float, 0, 1, count=2)
-        self._check("rates_by_depth", float, 1e-6, math.inf, count=4)
+    find_lr: bool = option("For lstm: take the peak rate from the rate finder.", default=False)
+    min_count: int = option("For lstm: rarer words become unknown.", "N", default=2, least=1)
+    max_vocabulary: int = option(default=60_000, least=1)
+    sizes: tuple[int, int] | None = option(default=None, least=1, below=10_000)
+    dropouts: tuple[float, float, float, float, float] = option(default=Dropouts(), least=0, below=1)
+    dropout_multiplier: float = option(default=0.7, least=0)
+    activation_penalty: float = option(default=2.0, least=0)
+    temporal_penalty: float = option(default=1.0, least=0)
+    batch_size: int | None = option(default=None, least=1)
+    window: int = option(default=70, least=1)
+    betas: tuple[float, float] = option(default=(0.8, 0.99), least=0, below=1)
+    weight_decay: float = option(default=1e-7, least=0)
+    max_gradient_norm: float = option(default=0.3, least=1e-6)
+    frozen_share: float = option(default=1 / 16, least=0, below=1)
+    rates_by_depth: tuple[float, float, float, float] = option(default=(2 / 3, 4 / 3, 4, 2), least=1e-6)
+
+    def check(self) -> None:
+        super().check()
         if max(self.scaled_dropouts) >= 1:
             raise OptionError("dropout_multiplier would drop everything. Give a smaller one.")
         if self.find_lr and self.learning_rate:
@@ -134,14 +84,19 @@ class LstmOptions(TuneOptions):
     def scaled_dropouts(self) -> Dropouts:
         return Dropouts(*(share * self.dropout_multiplier for share in self.dropouts))
 
-    def _check(self, name: str, kind: type[float], least: float, limit: float, count: int = 0) -> None:
-        """`count` is the length of an option that is a sequence."""
-        value: Any = getattr(self, name)
-        if value is None and getattr(LstmOptions, name) is None:
-            return
-        numbers = value if count and isinstance(value, tuple | list) else [value]
-        if len(numbers) != max(count, 1) or not all(isinstance(n, (kind, int)) and least <= n < limit for n in numbers):
-            wanted = f"{count or 'a'} {'whole ' * (kind is int)}number{'s' * bool(count)}"
-            upper = f" and under {limit:,}" if limit < math.inf else ""
-            shown = "--min-count" if name == "min_count" else name
-            raise OptionError(f"{shown} is {value}. Give {wanted} of at least {least:g}{upper}.")
+
+class TuneOptions(LstmOptions):
+    engine: str = option("Which engine to tune.", choices=NEURAL_ENGINES, default="transformer", kw_only=False)
+    save_to: FilePath | None = None
+    """Where to save the voice as it improves, and at the end."""
+    on_progress: Callable[[Any], object] | None = None
+
+    def check(self) -> None:
+        super().check()
+        if self.engine not in NEURAL_ENGINES:
+            raise OptionError(
+                f"{self.engine} is not an engine that can be tuned. Choose {' or '.join(NEURAL_ENGINES)}."
+            )
+        for name in sorted(LstmOptions.declared.keys() - TrainingOptions.declared.keys()):
+            if self.engine != "lstm" and getattr(self, name) != getattr(LstmOptions, name):
+                raise OptionError(f"Tuning the {self.engine} has no option called {name}. Drop it, or tune the lstm.")

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import Literal
 
-from matplotlib.figure import Figure
-
 
 @dataclass(frozen=True)
 class Evaluation:
@@ -37,7 +35,7 @@ class Progress:
     """The latest."""
 
 
-OnProgress = Callable[[Progress], None]
+OnProgress = Callable[[Progress], object]
 
 
 @dataclass(frozen=True)
@@ -75,6 +73,8 @@ class TuneReport:
 
 
 def draw(report: TuneReport, form: str) -> bytes:
+    from matplotlib.figure import Figure
+
     panels = 2 if report.rate_curve else 1
     figure = Figure(figsize=(6.4 * panels, 4), layout="constrained")
     axes = figure.add_subplot(1, panels, 1, xlabel="passes over the archive", ylabel="loss, nats a token")

@@ -14,8 +14,9 @@ from writealike.text.sentences import Ending, ending_of, split_sentences
 from writealike.text.words import NOT_A_WORD, Hashes, hash_words
 from writealike.write.guards.brackets import attached, is_closed
 from writealike.write.guards.copying import is_exempt
-from writealike.write.guards.rules import Guards, Rule
+from writealike.write.guards.rules import Rule
 from writealike.write.outline import HEADING_NUMBER, BlockPlan, headline_key
+from writealike.write.request import Prompt, Request
 
 TOLERANCE = 0.1
 """How far the length of the body may be from what was asked."""
@@ -58,16 +59,21 @@ class Draft:
         self,
         plans: Sequence[BlockPlan],
         words: int,
-        guards: Guards,
+        request: Request,
+        subject: str,
+        prompt: Callable[[Sequence[Passage]], Prompt],
         archive_titles: Collection[str],
-        on_progress: Callable[[Article], None] | None = None,
+        on_progress: Callable[[Article], object] | None = None,
     ) -> None:
+        guards = request.guards
         plans = [replace(plan, given=guards.quotes.set(plan.given)) if plan.given else plan for plan in plans]
         self.passages = [Passage(plan, at) for at, plan in enumerate(plans)]
         self.body = [passage for passage in self.passages if passage.plan.role not in ("title", "subtitle")]
         self.target = words
-        self.guards = guards
-        self.subject = ""
+        self.request, self.guards = request, guards
+        self.prompt = prompt
+        """What a neural engine reads ahead of the body, given the passages that come before its place."""
+        self.subject = subject
         """Words that the article should be about, beside its title."""
         self._archive_titles = archive_titles
         self._on_progress = on_progress
@@ -120,7 +126,7 @@ class Draft:
             number = sum(earlier.plan.numbered for earlier in self.passages[: passage.at + 1])
             sentence = f"{number}. " * passage.plan.numbered + HEADING_NUMBER.sub("", sentence).lstrip()
         if fault := self.fault(passage, sentence):
-            self.guards.refusals[fault] += 1
+            self.request.refusals[fault] += 1
             return False
         self._sentences.add(headline_key(sentence))
         self._append(passage, sentence, hash_words(sentence))

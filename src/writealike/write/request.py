@@ -1,26 +1,77 @@
-"""A generator turns one kind of engine's predictions into sentences that the rules admit.
+"""One request to write: the options that every task takes, and the state that it gathers as it runs."""
 
-One is made for each request, with that request's rules, sampling and random numbers.
-"""
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
-from collections.abc import Iterator
-from typing import Protocol
+import numpy as np
 
-from writealike.write.draft import Draft
+from writealike.engines.protocol import EngineChoice, Mark
+from writealike.errors import CannotWriteError, OptionError
+from writealike.options import option
+from writealike.write.guards.brackets import attached
+from writealike.write.guards.rules import Guards, Rule
+from writealike.write.sampling import Sampling
+
+Prompt = list[tuple[Mark, str]]
+"""The parts of an article that a neural engine reads first."""
+
+_USERS_RULES = frozenset({Rule.BANNED, Rule.MAX_CHARS, Rule.MAX_WORDS, Rule.MIN_WORDS, Rule.INCLUDE})
+_FAR_LONGER = 3  # times the author's average sentence
 
 
-class TextGenerator(Protocol):
-    attempts: int
-    """How many outlines are worth trying before an article is given up."""
+def _phrase(text: str) -> str:
+    if not text.strip():
+        raise OptionError("--ban and --allow each need a word or phrase.")
+    return text
 
-    def sentences(self, typed: str, wanted: int) -> Iterator[str]:
-        """Lines that `Guards.say` admitted, each going on from `typed`. Stops when it can find no more.
 
-        `wanted` is about how many will be taken, to size the batches by.
+class Controls(Sampling, EngineChoice):
+    seed: int | None = option("Repeat an earlier run. Without it, each run differs.", "S", default=None, least=0)
+    ban: Sequence[str] = option("Never write this word or phrase.", "PHRASE", default=(), convert=_phrase)
+    allow: Sequence[str] = option("Write it even if it looks like a link.", "WORD", default=(), convert=_phrase)
+    max_copy: int | Literal["off"] = option(
+        "The longest run of words that may be shared with the archive.", "WORDS|off", default=10, least=1, most=1_000
+    )
+
+
+@dataclass(frozen=True)
+class Request:
+    guards: Guards
+    sampling: Sampling
+    rng: np.random.Generator
+    refusals: Counter[Rule] = field(default_factory=Counter)
+    """So that a failure can name its cause."""
+    said: set[str] = field(default_factory=set)
+
+    def admit_line(self, text: str, typed: str = "", copy_checked: bool = False) -> str | None:
+        """The finished line for a sentence that stands alone, or None if it is refused. No line is given twice.
+
+        A generator that has put whole batches through the copy guard passes `copy_checked`.
         """
+        guards, end = self.guards, self.guards.constraints.end
+        text = attached(typed, text) if typed else text
+        text = guards.quotes.set(text.removesuffix(end), typed) + end if end else guards.quotes.set(text, typed)
+        line = (typed + text).strip().replace("\n", " ")
+        fault = Rule.REPEAT if line in self.said else guards.unmet(line) or guards.fault(text, guards.endings, typed)
+        if not (fault or copy_checked) and guards.copies_alone(text, typed):
+            fault = Rule.COPY
+        if fault:
+            self.refusals[fault] += 1
+            return None
+        self.said.add(line)
+        return line
 
-    def write_headlines(self, draft: Draft) -> None:
-        """Fills and finishes `draft.headlines()`. One that cannot be written is finished empty."""
-
-    def write_body(self, draft: Draft) -> None:
-        """Fills and finishes the other passages, to `draft.target` words in all, within its TOLERANCE."""
+    def failure(self, what: str) -> CannotWriteError:
+        # The copy rule always refuses many, so it is only to blame where the user's own rules refused few.
+        blame = {rule: count * (5 if rule in _USERS_RULES else 1) for rule, count in self.refusals.items() if count}
+        rule = max(blame, key=blame.__getitem__, default=Rule.REPEAT)
+        fewest, usual = self.guards.constraints.min_words or 0, self.guards.habits.sentence_tokens
+        # The longer a sentence, the surer it is to break some rule, however large the archive.
+        if fewest > _FAR_LONGER * usual and rule not in _USERS_RULES - {Rule.MIN_WORDS}:
+            return CannotWriteError(
+                f"{what}: --min-words {fewest} is far beyond the author's sentences, which average {usual:.0f} words. "
+                "Lower it, or use write for longer text."
+            )
+        return CannotWriteError(f"{what}: most attempts {rule.value}.")

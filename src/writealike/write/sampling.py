@@ -1,45 +1,43 @@
 """Sampling controls, for every engine."""
 
-from __future__ import annotations
-
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from writealike.errors import OptionError
+from writealike.options import Options, option
 
 
-@dataclass(frozen=True)
-class Sampling:
+class Sampling(Options):
     """Temperature applies first. Each truncation then looks at the tempered row, and a token must pass all.
 
     None leaves a control to the engine's default. Tokens that tie at a cut are all kept.
     """
 
-    temperature: float | None = None
-    top_k: int | None = None
-    top_p: float | None = None
-    min_p: float | None = None
-    backoff: float | None = None
-    """For a smoothed table: how readily it falls back to one word of context, or none. 1 is the model as it is."""
+    temperature: float | None = option(
+        "Below 1 is safer, above 1 wilder.",
+        "T",
+        default=None,
+        least=0.05,
+        most=100,
+        hint="For no chance, use --top-k 1.",
+    )
+    top_k: int | None = option("Draw from the K likeliest words only.", "K", default=None, least=1, below=2**31)
+    top_p: float | None = option("Draw from the likeliest words that make up P.", "P", default=None, above=0, most=1)
+    min_p: float | None = option("Skip words under P times the likeliest's chance.", "P", default=None, least=0, most=1)
+    backoff: float | None = option(
+        "How readily ngram drops its context, from 0.05 to 1.", "W", default=None, least=0.05, most=1
+    )
 
-    def __post_init__(self) -> None:
-        if self.temperature is not None and not 0.05 <= self.temperature <= 100:
-            raise OptionError("--temperature must be from 0.05 to 100. For the likeliest word only, use --top-k 1.")
-        if self.top_k is not None and not 1 <= self.top_k < math.inf:
-            raise OptionError("--top-k must be 1 or more.")
-        if self.top_p is not None and not 0 < self.top_p <= 1:
-            raise OptionError("--top-p must be above 0 and at most 1.")
-        if self.min_p is not None and not 0 <= self.min_p <= 1:
-            raise OptionError("--min-p must be from 0 to 1.")
-        if self.backoff is not None and not 0.05 <= self.backoff <= 1:
-            raise OptionError("--backoff must be from 0.05 to 1.")
-
-    def over(self, defaults: Sampling) -> Sampling:
-        return Sampling(**vars(defaults) | {name: value for name, value in vars(self).items() if value is not None})
+    def on(self, engine: str) -> "Sampling":
+        """With that engine's defaults filled in."""
+        if self.backoff is not None and DEFAULTS[engine].backoff is None:
+            raise OptionError("--backoff is for the ngram engine only. Drop it, or add --engine ngram.")
+        given = {name: value for name in Sampling.declared if (value := getattr(self, name)) is not None}
+        return replace(DEFAULTS[engine], **given) if given else DEFAULTS[engine]
 
     @property
     def exponent(self) -> float:

@@ -1,0 +1,1 @@
+"""The markov and ngram engines, over one trie."""

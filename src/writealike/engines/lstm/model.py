@@ -18,7 +18,7 @@ from writealike.article import Article
 from writealike.engines.count.spelling import Speller
 from writealike.engines.lstm.tokenizer import RESERVED, UnknownWord, WordTemplate
 from writealike.engines.neural import Logits, NeuralEngine, encode_article, log_softmax
-from writealike.engines.protocol import Tuned
+from writealike.engines.protocol import Calibration, Tuned
 from writealike.errors import EngineError
 from writealike.text.tokens import GLUE, UNTIDY
 
@@ -147,12 +147,12 @@ _SCORED_AT_ONCE = 256  # tokens, each with a row of logits
 class LstmEngine(NeuralEngine):
     name = "lstm"
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, calibration: Calibration | None = None) -> None:
         if tuple(model.vocabulary[: len(RESERVED)]) != RESERVED:
             raise MisfitError("its vocabulary lacks the marks")
         if UNTIDY.search("".join(model.vocabulary).replace(GLUE, "")):
             raise MisfitError("its vocabulary holds control characters")
-        self.template = WordTemplate(model.vocabulary)
+        super().__init__(WordTemplate(model.vocabulary), len(model.vocabulary), calibration)
         self._words = model.vocabulary[len(RESERVED) :]
         self._network = NumpyLstm(model)
 
@@ -204,6 +204,6 @@ class LstmSlots:
 
 def load(tuned: Tuned) -> LstmEngine:
     try:
-        return LstmEngine(Model.from_tuned(tuned))
+        return LstmEngine(Model.from_tuned(tuned), tuned.calibration)
     except MisfitError as error:
         raise EngineError(DAMAGED) from error

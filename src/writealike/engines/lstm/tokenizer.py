@@ -18,7 +18,7 @@ from typing import Self
 import regex
 
 from writealike.article import ROLES, Article
-from writealike.engines.neural import Mark
+from writealike.engines.protocol import Mark
 from writealike.text.tokens import GLUE
 
 # No text is cut into a token like these, since a bracket is a sign of its own.

@@ -1,0 +1,1 @@
+"""The transformer engine: a LoRA adapter on a pretrained base."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,6 @@ import xxhash
 
 from writealike.engines.protocol import Tuned
 from writealike.errors import EngineError
-from writealike.train.progress import OnProgress, Progress
 
 _LLAMA_FAMILY = ("llama", "mistral", "qwen2", "qwen3")
 _LONGEST_WINDOW = 1024  # a slot's cache grows with it, and a small model makes little use of more
@@ -117,7 +116,7 @@ class Base:
         return digest.hexdigest()
 
 
-def find_base(name: str, on_progress: OnProgress | None = None) -> Base:
+def find_base(name: str, on_download: Callable[[str, float], object] | None = None) -> Base:
     """The base that the user names."""
     folder = Path(name).expanduser()
     if folder.is_dir():
@@ -125,7 +124,7 @@ def find_base(name: str, on_progress: OnProgress | None = None) -> Base:
     elif folder.is_absolute() or name.startswith("."):
         raise EngineError(f"The base {name} is not a folder. Put the model there, or tune with another --base.")
     else:
-        folder = _download(name, on_progress)
+        folder = _download(name, on_download)
         base = Base(name, folder.name, folder)
     if not (base.architecture and base.has_its_files):
         raise EngineError(
@@ -145,7 +144,7 @@ def _read_architecture(name: str, config_file: Path) -> Architecture:
         ) from error
 
 
-def _download(name: str, on_progress: OnProgress | None) -> Path:
+def _download(name: str, on_download: Callable[[str, float], object] | None) -> Path:
     """The hub's client falls back on its cache when it is offline."""
     from huggingface_hub import hf_hub_download, snapshot_download
     from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
@@ -160,8 +159,8 @@ def _download(name: str, on_progress: OnProgress | None) -> Path:
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            if on_progress and self._counts_bytes and self.total and self.total > 1e6:
-                on_progress(Progress(f"downloading {name}", min(1, self.n / self.total)))
+            if on_download and self._counts_bytes and self.total and self.total > 1e6:
+                on_download(f"downloading {name}", min(1, self.n / self.total))
 
     try:
         config_file = Path(hf_hub_download(name, _CONFIG, tqdm_class=Reporter))

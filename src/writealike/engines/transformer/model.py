@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.engines.neural import Logits, NeuralEngine, log_softmax
-from writealike.engines.protocol import Tuned
+from writealike.engines.protocol import Calibration, Tuned
 from writealike.engines.transformer.base import DAMAGED, Architecture
 from writealike.engines.transformer.prepared import ARCHITECTURE, MODEL, TOKENIZER, prepared_folder
 from writealike.engines.transformer.template import MarkdownTemplate
@@ -27,11 +27,12 @@ class TransformerEngine(NeuralEngine):
     name = "transformer"
     window: int
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, calibration: Calibration | None) -> None:
         self._architecture = Architecture(**json.loads((folder / ARCHITECTURE).read_bytes()))
         self.window = self._architecture.window
-        self.template = MarkdownTemplate(folder / TOKENIZER, self._architecture.start_token)
         self._session = open_session(folder / MODEL)
+        template = MarkdownTemplate(folder / TOKENIZER, self._architecture.start_token)
+        super().__init__(template, self._session.get_outputs()[0].shape[-1], calibration)
 
     def slots(self, count: int) -> TransformerSlots:
         return TransformerSlots(self._session, self._architecture, count)
@@ -55,9 +56,9 @@ def load(tuned: Tuned) -> TransformerEngine:
     try:
         folder = prepared_folder(tuned)
         try:
-            return TransformerEngine(folder)
+            return TransformerEngine(folder, tuned.calibration)
         except Exception:  # damage in the cache; ONNX Runtime and tokenizers raise no narrower type
-            return TransformerEngine(prepared_folder(tuned, afresh=True))
+            return TransformerEngine(prepared_folder(tuned, afresh=True), tuned.calibration)
     except (LookupError, TypeError, ValueError) as error:
         raise EngineError(DAMAGED) from error
 

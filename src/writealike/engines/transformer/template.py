@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from writealike.engines.neural import Mark
+from writealike.engines.protocol import Mark
 from writealike.errors import EngineError
 
 # One newline between blocks, as in the web text that these models were trained on. It makes "the block

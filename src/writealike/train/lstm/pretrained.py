@@ -13,14 +13,16 @@ from urllib.request import urlopen
 
 import numpy as np
 
+from writealike import store
 from writealike.engines.cache import cache_folder
 from writealike.engines.lstm.model import DAMAGED, MisfitError, Model
 from writealike.engines.protocol import Tuned
 from writealike.errors import EngineError
 from writealike.store.atomic import replacing
 from writealike.text.tokens import GLUE
-from writealike.train.options import Deadline, TuneOptions
+from writealike.train.lstm.fastai import read_checkpoint
 from writealike.train.progress import OnProgress, Progress
+from writealike.train.run import Run
 
 PUBLISHED, SCRATCH = "wt103", "none"
 
@@ -40,13 +42,12 @@ class Start:
         return self.digest is not None
 
 
-def find_start(
-    options: TuneOptions, base_voice: Tuned | None, previous: Tuned | None, deadline: Deadline, on_progress: OnProgress
-) -> Start:
-    """Goes on from `previous`, unless a base is forced."""
+def find_start(run: Run) -> Start:
+    """Goes on from the previous tuning, unless a base is forced."""
+    options, previous = run.options, run.previous
     if previous and not options.base:
         return _resume(previous)
-    start = _open(os.fspath(options.base or PUBLISHED), base_voice, deadline, on_progress)
+    start = _open(os.fspath(options.base or PUBLISHED), run)
     if previous and previous.settings.get("digest") != start.digest:
         options.check_may_replace("lstm")
     return _resume(previous) if previous and not options.force else start
@@ -62,12 +63,12 @@ def _resume(previous: Tuned) -> Start:
         raise EngineError(DAMAGED) from error
 
 
-def _open(name: str, base_voice: Tuned | None, deadline: Deadline, on_progress: OnProgress) -> Start:
+def _open(name: str, run: Run) -> Start:
     if name == SCRATCH:
         return Start(name)
     if name == PUBLISHED:
-        with deadline.paused():
-            path = fetch_wt103(on_progress)
+        with run.deadline.paused():
+            path = fetch_wt103(run.on_progress)
         remedy = f"Delete {path} to download it again, or train from scratch with --base none."
     elif (path := Path(name).expanduser()).exists():
         name = path.resolve().name  # a voice may be shared, so it does not say where its owner keeps things
@@ -77,11 +78,12 @@ def _open(name: str, base_voice: Tuned | None, deadline: Deadline, on_progress: 
             f"The base {name} does not exist. Give --base {PUBLISHED}, {SCRATCH}, "
             "or the path of a fastai checkpoint or of a voice that has an lstm."
         )
-    on_progress(Progress(f"loading {name}"))
-    from writealike.train.lstm.fastai import read_checkpoint
-
+    run.on_progress(Progress(f"loading {name}"))
+    engines = store.load(path).tuned if store.is_voice(path) else None
+    if engines is not None and "lstm" not in engines:
+        raise EngineError(f"The base {path} has no lstm. Add one with: writealike tune {path} --engine lstm")
     try:
-        model = Model.from_tuned(base_voice) if base_voice else read_checkpoint(path)
+        model = Model.from_tuned(engines["lstm"]) if engines else read_checkpoint(path)
     except MisfitError as error:
         raise EngineError(f"Cannot use {name} as a base: {error}. {remedy}") from error
     return Start(name, model.digest, model)

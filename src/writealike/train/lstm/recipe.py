@@ -20,54 +20,28 @@ from writealike.errors import OptionError, TooLittleTextError
 from writealike.train.learner import IGNORED, Batch, DistributedState, Stage, TrainingPlan
 from writealike.train.loop import find_rate, train
 from writealike.train.lstm.network import Network
-from writealike.train.lstm.pretrained import Start, transfer
-from writealike.train.options import Deadline, LstmOptions
-from writealike.train.progress import OnProgress, Progress, TuneReport
+from writealike.train.lstm.pretrained import Start, find_start, transfer
+from writealike.train.options import LstmOptions
+from writealike.train.progress import Progress, TuneReport
+from writealike.train.run import Deadline, Run
 
 _FEWEST_WORDS_KNOWN = 10
-
-
-def tune(
-    train: Sequence[Article],
-    validation: Sequence[Article],
-    previous: Tuned | None,
-    options: LstmOptions,
-    on_progress: OnProgress,
-    keep: Callable[[Tuned], None],
-    base_voice: Tuned | None = None,
-) -> tuple[Tuned, TuneReport]:
-    """Goes on from `previous`, unless `options` names another base. If that is a voice, `base_voice` is its lstm."""
-    from writealike.train.lstm.pretrained import find_start
-
-    deadline = Deadline(options.seconds)
-    on_progress(Progress("counting the author's words"))
-    vocabulary = choose_vocabulary(train, options.min_count, options.max_vocabulary)
-    if (known := len(vocabulary) - len(RESERVED)) < min(_FEWEST_WORDS_KNOWN, options.max_vocabulary):
-        raise TooLittleTextError(
-            f"Only {known} words occur {options.min_count} times or more. Lower --min-count, or add articles."
-        )
-    start = find_start(options, base_voice, previous, deadline, on_progress)
-
-    return tune_model(start, vocabulary, train, validation, options, deadline, on_progress, keep)
-
-
 _RATE_ON_A_BASE = 1e-3
 _RATE_FROM_SCRATCH = 0.08  # over the root of the hidden size: a wide network stalls at the rate that suits a narrow one
 _SHARE_TO_FIND_RATE = 0.2  # of the time budget, at most
 
 
-def tune_model(
-    start: Start,
-    vocabulary: Sequence[str],
-    articles: Sequence[Article],
-    validation: Sequence[Article],
-    options: LstmOptions,
-    deadline: Deadline,
-    on_progress: OnProgress,
-    keep: Callable[[Tuned], None],
-) -> tuple[Tuned, TuneReport]:
+def tune(run: Run) -> tuple[Tuned, TuneReport]:
+    options = run.options
+    run.on_progress(Progress("counting the author's words"))
+    vocabulary = choose_vocabulary(run.articles, options.min_count, options.max_vocabulary)
+    if (known := len(vocabulary) - len(RESERVED)) < min(_FEWEST_WORDS_KNOWN, options.max_vocabulary):
+        raise TooLittleTextError(
+            f"Only {known} words occur {options.min_count} times or more. Lower --min-count, or add articles."
+        )
+    start = find_start(run)
     template, distributed = WordTemplate(vocabulary), DistributedState()
-    texts = encode(template, articles)
+    texts = encode(template, run.articles)
     workload = Workload(sum(map(len, texts)), len(vocabulary), options, distributed)
     sizes = _sizes(start, workload)
     rows = options.batch_size or workload.batch_size(sizes)
@@ -85,14 +59,14 @@ def tune_model(
     plan = TrainingPlan(
         network=network,
         epoch=lambda rng: training_batches(texts, rows, options.window, rng),
-        held_out=held_out_batches(encode(template, validation)),
+        held_out=held_out_batches(encode(template, run.validation)),
         stages=_stages(network, start, options, rate),
         max_gradient_norm=options.max_gradient_norm,
         epochs_before=start.epochs,
     )
     curve = None
     if options.find_lr:
-        on_progress(Progress("finding the learning rate"))
+        run.on_progress(Progress("finding the learning rate"))
         curve = find_rate(plan, plan.stages[-1], options.seed, Deadline(_SHARE_TO_FIND_RATE * options.seconds))
         rate = curve.suggestion / max(_multiples(start, options))  # the suggestion is for the fastest group
         plan = replace(plan, stages=_stages(network, start, options, rate))
@@ -100,7 +74,7 @@ def tune_model(
     def tuned(epochs: float) -> Tuned:
         return network.model().to_tuned({"base": start.base, "digest": start.digest, "epochs": start.epochs + epochs})
 
-    report = train(plan, options, deadline, on_progress, lambda epochs: keep(tuned(epochs)))
+    report = train(plan, options, run.deadline, run.on_progress, lambda epochs: run.keep(tuned(epochs)))
     return tuned(report.after.epochs), replace(report, rate_curve=curve)
 
 

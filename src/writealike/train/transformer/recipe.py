@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -14,8 +14,8 @@ from writealike.engines.transformer.prepared import check_room
 from writealike.engines.transformer.template import MarkdownTemplate
 from writealike.train.learner import Batch, DistributedState, Stage, TrainingPlan
 from writealike.train.loop import train
-from writealike.train.options import Deadline, TuneOptions
-from writealike.train.progress import OnProgress, Progress, TuneReport
+from writealike.train.progress import Progress, TuneReport
+from writealike.train.run import Run
 from writealike.train.transformer.examples import Example, batches, cut
 from writealike.train.transformer.network import ALPHA, RANK, AdaptedModel
 
@@ -25,28 +25,31 @@ _HELD_OUT_BATCHES = 12
 _SECONDS_FOR_SAMPLES = 1.0
 
 
-def tune_adapter(
-    base: Base,
-    articles: Sequence[Article],
-    validation: Sequence[Article],
-    previous: Tuned | None,
-    options: TuneOptions,
-    deadline: Deadline,
-    on_progress: OnProgress,
-    keep: Callable[[Tuned], None],
-) -> tuple[Tuned, TuneReport]:
+def tune(run: Run) -> tuple[Tuned, TuneReport]:
+    """Goes on from the previous tuning, unless a base is forced."""
+    options, previous = run.options, run.previous
+    with run.deadline.paused():
+        if previous and not options.base:
+            base = Reference.of(previous).base()
+        else:
+            base = find_base(str(options.base or DEFAULT_BASE), lambda *state: run.on_progress(Progress(*state)))
+    if previous and (previous.settings.get("digest") != base.digest or (options.force and options.base)):
+        options.check_may_replace("transformer")
+        previous = None
+    check_room(base)
+    run.on_progress(Progress(f"loading {base.name}"))
     torch.manual_seed(options.seed)
     network = AdaptedModel(base, DistributedState())
     if previous:
         network.load_adapter(previous.arrays)
     epochs_before = previous.settings["epochs"] if previous else 0.0
-    examples = _examples(base, articles)
+    examples = _examples(base, run.articles)
     rate = options.learning_rate or _LEARNING_RATE
     optimizer = torch.optim.AdamW(network.adapter.values(), rate, betas=(0.9, 0.99), fused=True)
     plan = TrainingPlan(
         network=network,
         epoch=lambda rng: batches(examples, _window(base), rng),
-        held_out=held_out(base, validation),
+        held_out=held_out(base, run.validation),
         stages=[Stage("tuning", optimizer, schedule=lambda done: 1 - done, warmup_steps=10)],
         max_gradient_norm=1.0,
         epochs_before=epochs_before,
@@ -57,8 +60,8 @@ def tune_adapter(
         settings = {"base": base.name, "revision": base.revision, "digest": base.digest, "adapter_scale": ALPHA / RANK}
         return Tuned(settings | {"epochs": epochs_before + epochs}, network.arrays(samples))
 
-    deadline.reserve(_SECONDS_FOR_SAMPLES)
-    report = train(plan, options, deadline, on_progress, lambda epochs: keep(tuned(epochs)))
+    run.deadline.reserve(_SECONDS_FOR_SAMPLES)
+    report = train(plan, options, run.deadline, run.on_progress, lambda epochs: run.keep(tuned(epochs)))
     return tuned(report.after.epochs), report
 
 
@@ -74,27 +77,3 @@ def _examples(base: Base, articles: Sequence[Article]) -> list[Example]:
 
 def _window(base: Base) -> int:
     return min(WINDOW, base.architecture.window)
-
-
-def tune(
-    train: Sequence[Article],
-    validation: Sequence[Article],
-    previous: Tuned | None,
-    options: TuneOptions,
-    on_progress: OnProgress,
-    keep: Callable[[Tuned], None],
-) -> tuple[Tuned, TuneReport]:
-    """Goes on from `previous`, unless `options` names another base."""
-    deadline = Deadline(options.seconds)
-    with deadline.paused():
-        if previous and not options.base:
-            base = Reference.of(previous).base()
-        else:
-            base = find_base(str(options.base or DEFAULT_BASE), on_progress=on_progress)
-    if previous and (previous.settings.get("digest") != base.digest or (options.force and options.base)):
-        options.check_may_replace("transformer")
-        previous = None
-    check_room(base)
-    on_progress(Progress(f"loading {base.name}"))
-
-    return tune_adapter(base, train, validation, previous, options, deadline, on_progress, keep)

@@ -1,0 +1,1 @@
+"""Writing from a count engine's tables."""

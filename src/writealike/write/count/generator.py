@@ -8,15 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.article import Role
+from writealike.engines.archive import Archive
+from writealike.engines.count.engine import CountEngine
 from writealike.engines.count.trie import START_NODE
+from writealike.errors import CannotWriteError
 from writealike.text.sentences import Ending, ending_of
-from writealike.text.words import ends_in_word
+from writealike.text.words import ends_in_word, hash_words
 from writealike.write.count.samplers import StateSampler, TopicResampler
 from writealike.write.count.sentences import Sentences
-from writealike.write.count.topics import Topic, Topics
+from writealike.write.count.topics import Topic, topics_of
 from writealike.write.count.walker import Candidates, Walker
 from writealike.write.draft import HEADLINES, TOLERANCE, Draft, Passage
-from writealike.write.guards.rules import loops
+from writealike.write.guards.repetition import count_repeats, loops, runs_of
+from writealike.write.request import Prompt, Request
 
 _POOL_WALKS, _ENOUGH_ORIGINALS, _PICKS_A_POOL = 500, 50, 12
 
@@ -24,19 +28,23 @@ _POOL_WALKS, _ENOUGH_ORIGINALS, _PICKS_A_POOL = 500, 50, 12
 class CountGenerator:
     attempts = 6
 
-    def __init__(self, walker: Walker, topics: Callable[[], Topics]) -> None:
-        self._walker, self._topics = walker, topics
-        self._engine, self._guards, self._rng = walker.engine, walker.guards, walker.rng
+    def __init__(self, engine: CountEngine, request: Request, archive: Archive) -> None:
+        self._engine, self._archive, self._walker = engine, archive, Walker(engine, request)
+        self._guards, self._rng = request.guards, request.rng
         self._theme = ""
         self._used: set[tuple[str, ...]] = set()
 
-    def sentences(self, typed: str, wanted: int) -> Iterator[str]:
+    def sentences(self, typed: str, wanted: int, prompt: Callable[[], Prompt]) -> Iterator[str]:
         return Sentences(self._walker, typed).find(wanted)
 
     def write_headlines(self, draft: Draft) -> None:
+        if len(words := hash_words(draft.subject)) and not np.isin(words, self._engine.corpus.hashes).any():
+            raise CannotWriteError(
+                f"The {self._engine.name} engine knows no word of --about. Choose words from the archive."
+            )
         for passage in draft.headlines():
             subject = f"{draft.title} {draft.subject}"
-            topic = self._topics().about(subject, "", self._rng) if subject.strip() else None
+            topic = topics_of(self._archive).about(subject, "", self._rng) if subject.strip() else None
             self._write_sentence(draft, passage, {}, topic, passage.plan.words, passage.plan.ending)
             draft.finish(passage)
         # A title that is later made of the headings would only blur one section into the next.
@@ -46,7 +54,7 @@ class CountGenerator:
         owed = 0  # how far the passages so far have fallen short of the outline
         for section in draft.sections():
             heading = section[0].text if section[0].plan.role == "heading" else section[0].text[-300:]
-            topic = self._topics().about(f"{heading} {draft.subject}", self._theme, self._rng)
+            topic = topics_of(self._archive).about(f"{heading} {draft.subject}", self._theme, self._rng)
             pools: dict[Role, Pool] = {}
             for passage in section:
                 owed += passage.plan.words
@@ -130,7 +138,7 @@ class CountGenerator:
             yield TopicResampler(sampler, favour) if topic else sampler, state, at == len(sources) - 1
 
 
-_ECHO = 4  # a run of this many words should not come twice in an article
+_SHORTEST_ORIGINAL = 4  # words
 
 # What each shortcoming costs, against one unit for being wholly off the subject.
 _WRONG_LENGTH, _WRONG_LAST_LENGTH, _WRONG_ENDING, _BORROWED, _CHANCE = 3.0, 30.0, 1.5, 2.0, 0.3
@@ -151,12 +159,12 @@ class Pool:
                 words = len(text.split())
                 cost = _BORROWED * is_borrowed - min(1.0, 3 * weight / (words + 4))
                 self._texts[text] = words, ending_of(text), cost
-                self.original += not is_borrowed and words >= _ECHO
+                self.original += not is_borrowed and words >= _SHORTEST_ORIGINAL
 
     def pick(
         self, admit: Callable[[str], bool], words: float, ending: Ending, endings: Collection[Ending], exact: bool
     ) -> bool:
-        """Offers candidates to `admit`, best first, until it takes one. Echoes come last."""
+        """Offers candidates to `admit`, best first, until it takes one. Repeats come last."""
         length_cost = (_WRONG_LAST_LENGTH if exact else _WRONG_LENGTH) / (words + 4)
         chances = (_CHANCE * self._rng.random(len(self._texts))).tolist()
         ranked = sorted(
@@ -164,21 +172,15 @@ class Pool:
             for (text, (size, end, cost)), chance in zip(self._texts.items(), chances, strict=True)
             if end in endings
         )
-        # Only the better half is searched for something new: a poor fit is worse than an echo.
+        # Only the better half is searched for something new: a poor fit is worse than a repeat.
         fresh = (text for _, text in ranked[: len(ranked) // 2] if self._is_fresh(text))
         for texts in (fresh, (text for _, text in ranked)):
             for text in texts:
                 if not loops(text) and admit(text):
-                    self._used.update(_runs(text))
+                    self._used.update(runs_of(text.lower().split()))
                     self.picks += 1
                     return True
         return False
 
     def _is_fresh(self, text: str) -> bool:
-        runs = _runs(text)
-        return self._used.isdisjoint(runs) and len(set(runs)) == len(runs)
-
-
-def _runs(text: str) -> list[tuple[str, ...]]:
-    words = text.lower().split()
-    return [tuple(words[at : at + _ECHO]) for at in range(max(1, len(words) - _ECHO + 1))]
+        return not count_repeats(runs_of(text.lower().split()), self._used)

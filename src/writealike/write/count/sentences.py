@@ -13,7 +13,8 @@ from writealike.text.words import count_words, ends_in_word
 from writealike.write.count.search import Search
 from writealike.write.count.walker import Candidates, Walker
 from writealike.write.guards.copying import SHORT_SENTENCE, is_exempt
-from writealike.write.guards.rules import Rule, loops
+from writealike.write.guards.repetition import loops
+from writealike.write.guards.rules import Rule
 
 _FEWEST_WALKS, _MOST_WALKS = 6, 4096
 # Walks in a row that may fail before the next, looser way is tried; and before the last way is given up.
@@ -32,7 +33,7 @@ class Sentences:
         self._long_tried = self._long_original = 1
 
     def find(self, wanted: int) -> Iterator[str]:
-        guards, typed, may_loop = self._guards, self._typed, self._walker.may_loop
+        request, typed, may_loop = self._walker.request, self._typed, self._walker.may_loop
         # Batches hold only the words between the typed ones, and know nothing of a phrase that is exempt.
         checks_batches = not is_exempt(self._constraints.include)
         copy_checked = checks_batches and not self._typed_words
@@ -46,8 +47,8 @@ class Sentences:
                 batch = Candidates.of(self._walker.engine, draw(walks))
                 for text in batch.texts(self._sift(batch, checks_batches)):
                     if may_loop and loops(text):
-                        guards.refusals[Rule.LOOP] += 1
-                    elif line := guards.say(text + self._ending, typed, copy_checked):
+                        request.refusals[Rule.LOOP] += 1
+                    elif line := request.admit_line(text + self._ending, typed, copy_checked):
                         found, failures = found + 1, 0
                         yield line
 

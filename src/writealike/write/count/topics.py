@@ -1,10 +1,12 @@
 """The words that go with a subject, found in the archive passages that are most about it."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from writealike.engines.archive import Archive
 from writealike.engines.count.blending import Shares
 from writealike.text.corpus import Corpus, Parts
 from writealike.text.words import NOT_A_WORD, Hashes, hash_words
@@ -73,3 +75,12 @@ class Topics:
             own = parts[voice[parts]]
             chosen[own[: np.cumsum(self._sizes[own]).searchsorted(tokens) + 1]] = True
         return chosen
+
+
+_topics: WeakKeyDictionary[Archive, Topics] = WeakKeyDictionary()
+
+
+def topics_of(archive: Archive) -> Topics:
+    if archive not in _topics:
+        _topics[archive] = Topics(archive.corpus, archive.shares)
+    return _topics[archive]

@@ -18,8 +18,8 @@ from writealike.text.sentences import Ending, ending_of
 from writealike.text.tokens import END, START
 from writealike.text.words import NOT_A_WORD, Hashes
 from writealike.write.count.samplers import StateSampler, sampler_for
-from writealike.write.guards.rules import Guards, Rule
-from writealike.write.sampling import DEFAULTS, Sampling
+from writealike.write.guards.rules import Rule
+from writealike.write.request import Request
 
 _STEPS = 8  # between looks at which walks have ended
 
@@ -110,9 +110,9 @@ def _gaps(marks: NDArray[np.bool_]) -> NDArray[np.intp]:
 
 
 class Walker:
-    def __init__(self, engine: CountEngine, guards: Guards, sampling: Sampling, rng: np.random.Generator) -> None:
-        self.engine, self.guards, self.rng = engine, guards, rng
-        self._sampling = sampling.over(DEFAULTS[engine.name])
+    def __init__(self, engine: CountEngine, request: Request) -> None:
+        guards, self._sampling = request.guards, request.sampling
+        self.engine, self.request, self.guards, self.rng = engine, request, guards, request.rng
         self.may_loop = not self._sampling.is_plain
         wanted = guards.constraints
         # A walk is given up once it is sure to be refused, and that rule takes the blame.
@@ -131,7 +131,7 @@ class Walker:
 
     def walk(self, sampler: StateSampler, states: Ids, shortest: int = 0, longest: int | None = None) -> Walks:
         walks = walk(sampler, states, self.rng, longest or self.longest, shortest)
-        self.guards.refusals[self._too_long] += len(states) - len(walks.origins)
+        self.request.refusals[self._too_long] += len(states) - len(walks.origins)
         return walks
 
     def context(self, typed: str) -> Ids:
@@ -154,5 +154,5 @@ class Walker:
         """Which candidates share no run longer than their limit."""
         assert self.guards.copy_guard
         copying = self.guards.copy_guard.copying(batch.words, batch.sizes, limits)
-        self.guards.refusals[Rule.COPY] += int(np.count_nonzero(copying))
+        self.request.refusals[Rule.COPY] += int(np.count_nonzero(copying))
         return ~copying

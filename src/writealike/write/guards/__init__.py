@@ -1,0 +1,1 @@
+"""What text is held to, whatever the task and the engine."""

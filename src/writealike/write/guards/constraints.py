@@ -1,33 +1,35 @@
 """What the user asks of each sentence."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
 from functools import cached_property
 
 from writealike.errors import CannotWriteError, OptionError
+from writealike.options import Options, option
+from writealike.read.spacing import tidy
 from writealike.text.phrases import Phrase
 from writealike.text.words import fold_word
 from writealike.write.guards.copying import is_exempt
 
-MOST_WORDS_IN_A_SENTENCE = 500
+LONGEST_TYPED = 20_000
 
 
-@dataclass(frozen=True, kw_only=True)
-class Constraints:
-    start: str = ""
-    include: str = ""
-    end: str = ""
-    min_words: int | None = None
-    max_words: int | None = None
-    max_chars: int | None = None
+def typed_text(text: str) -> str:
+    """An option's words, as they will stand in one line."""
+    if len(text) > LONGEST_TYPED:
+        raise OptionError(f"A typed text can be at most {LONGEST_TYPED:,} characters. For more, use write --continue.")
+    return tidy(text).replace("\n", " ")
 
-    def __post_init__(self) -> None:
-        for name in ("min_words", "max_words", "max_chars"):
-            if (limit := getattr(self, name)) is not None and limit < 1:
-                raise OptionError(f"--{name.replace('_', '-')} must be 1 or more.")
-        if self.min_words and self.min_words > MOST_WORDS_IN_A_SENTENCE:
-            raise OptionError(f"--min-words can be at most {MOST_WORDS_IN_A_SENTENCE}. For longer text, use write.")
+
+class Constraints(Options):
+    start: str = option("Open with these words.", "WORDS", default="", convert=typed_text)
+    include: str = option("Work in this word or phrase.", "PHRASE", default="", convert=typed_text)
+    end: str = option("Close with these words. Count engines only.", "WORDS", default="", convert=typed_text)
+    min_words: int | None = option(
+        "At least this many words.", "N", default=None, least=1, most=500, hint="For longer text, use write."
+    )
+    max_words: int | None = option("At most this many words.", "N", default=None, least=1)
+    max_chars: int | None = option("Only whole sentences that fit in N characters.", "N", default=None, least=1)
+
+    def check(self) -> None:
         if self.end and not fold_word(self.end.split()[0]):
             raise OptionError('--end must open with a word, as in --end "or not?".')
         if self.min_words or self.max_words or self.max_chars:

@@ -76,7 +76,6 @@ def _keys(words: Hashes, head: int) -> Hashes:
     return keys
 
 
-DEFAULT_MAX_COPY = 10
 SHORT_SENTENCE = 5
 """Below this many words, a sentence that stands alone is not held to a share of its length."""
 

@@ -3,26 +3,13 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
-
-import numpy as np
+from collections.abc import Callable, Sequence, Set
 
 from writealike.article import Article
-from writealike.text.words import fold_word, hash_runs, hash_words
-
-_RUN = 4
-_MOST_WORDS = 500_000  # more would not move the figure
-
-
-def repetition(articles: Sequence[Article]) -> float:
-    """The share of four-word runs that came earlier in the same article's body."""
-    articles = articles[:: 1 + sum(article.words for article in articles) // _MOST_WORDS]
-    runs = [hash_runs(hash_words(" ".join(block.text for block in article.blocks)), _RUN) for article in articles]
-    total = sum(map(len, runs))
-    return (total - sum(len(np.unique(hashes)) for hashes in runs)) / max(1, total)
-
+from writealike.text.words import fold_word
 
 _RUN = 4  # words
+_MOST_WORDS = 500_000  # more would not move the author's rate
 _SHORT = 4  # letters; a word with fewer is mostly grammar
 _STEM = 6  # letters; words that agree this far count as one
 _REMEMBERED = 30_000  # characters
@@ -36,6 +23,34 @@ _NEXT_DOOR, _SAME_SENTENCE, _NEARBY = 3.0, 0.9, 0.5
 _fold_word = functools.lru_cache(4096)(fold_word)  # a sentence is folded again at every token
 
 
+def runs_of(words: list[str]) -> list[tuple[str, ...]]:
+    """What repetition is counted in."""
+    return list(zip(*(words[offset:] for offset in range(_RUN)), strict=False))
+
+
+def count_repeats(runs: list[tuple[str, ...]], earlier: Set[tuple[str, ...]] = frozenset()) -> int:
+    return len(runs) - len(set(runs) - earlier)
+
+
+def repetition_rate(articles: Sequence[Article]) -> float:
+    """The share of four-word runs that came earlier in the same article's body."""
+    articles = articles[:: 1 + sum(article.words for article in articles) // _MOST_WORDS]
+    runs = [runs_of(_fold(" ".join(block.text for block in article.blocks))) for article in articles]
+    return sum(map(count_repeats, runs)) / max(1, sum(map(len, runs)))
+
+
+def loops(text: str) -> bool:
+    """Whether a word comes four times running, or a phrase three times. Cold sampling leads to this."""
+    words = text.split()
+    for period in range(1, min(12, len(words) // 3) + 1):
+        needed, run = max(3, 2 * period), 0
+        for word, earlier in zip(words[period:], words, strict=False):
+            run = run + 1 if word == earlier else 0
+            if run == needed:
+                return True
+    return False
+
+
 class RepetitionPenalty:
     """What one article has said so far, in all of its sections. `rate` is the author's `Calibration.repetition`."""
 
@@ -46,17 +61,17 @@ class RepetitionPenalty:
         self._repeated = 0
 
     def add(self, sentence: str) -> None:
-        self._repeated += self._repeats_in(_fold(sentence))
+        self._repeated += count_repeats(runs_of(_fold(sentence)), self._runs)
         self.remember(sentence)
 
     def remember(self, text: str) -> None:
         """For text that was there already, whose own repeats are not held against what follows."""
         words = _fold(text)
-        self._runs.update(_runs(words))
+        self._runs.update(runs_of(words))
         self._text = f"{self._text[-_REMEMBERED:]}{' '.join(words)} | "
 
     def can_afford(self, sentence: str) -> bool:
-        repeats = self._repeats_in(_fold(sentence))
+        repeats = count_repeats(runs_of(_fold(sentence)), self._runs)
         return repeats == 0 or repeats <= self._allowance
 
     def listen(self, nearby: str) -> Callable[[str], float]:
@@ -86,10 +101,6 @@ class RepetitionPenalty:
     def _allowance(self) -> float:
         return self._rate * max(_FEWEST_WORDS, len(self._runs)) - self._repeated
 
-    def _repeats_in(self, words: list[str]) -> int:
-        runs = _runs(words)
-        return len(runs) - len(set(runs) - self._runs)
-
 
 def _for_a_word(words: list[str], nearby: str) -> float:
     """Even where no phrase repeats, a small model harps on its key words."""
@@ -102,7 +113,3 @@ def _for_a_word(words: list[str], nearby: str) -> float:
 
 def _fold(text: str) -> list[str]:
     return list(filter(None, map(_fold_word, text.split())))
-
-
-def _runs(words: list[str]) -> list[tuple[str, ...]]:
-    return [tuple(words[at : at + _RUN]) for at in range(len(words) - _RUN + 1)]

@@ -137,7 +137,7 @@ class BodyWriter:
         words = len(sentence.split())
         leaves_too_little = words < fewest and most - words < _SHORTEST_SENTENCE
         if words > most or leaves_too_little:
-            self.draft.guards.refusals[Rule.UNFINISHED] += 1
+            self.draft.request.refusals[Rule.UNFINISHED] += 1
             return False
         return self.draft.add(passage, sentence)
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from writealike.engines.neural import Mark, NeuralEngine, Template, encode_part
+from writealike.engines.neural import NeuralEngine, Template, encode_part
+from writealike.engines.protocol import Mark
+from writealike.write.request import Prompt
 
 _USUAL_WINDOW = 8192  # for an engine that sets no limit, since a snapshot is kept for each token read
 
@@ -23,10 +24,14 @@ class ContextWindow:
     """The text of the open block, with which `recent` ends."""
 
     @classmethod
-    def under(cls, engine: NeuralEngine, parts: Sequence[tuple[Mark, str]]) -> ContextWindow:
+    def under(cls, engine: NeuralEngine, parts: Prompt) -> ContextWindow:
         """Where the parts are too long for a head, the earliest lines of the contents go first."""
         template, window = engine.template, engine.window or _USUAL_WINDOW
-        spelled = [(role, encode_part(template, role, text)) for role, text in parts]
+        spelled = [
+            (role, encode_part(template, role, text))
+            for role, text in parts
+            if template.lists_contents or role != "contents"
+        ]
         excess = 1 + sum(len(tokens) for _, tokens in spelled) - window // 3
         head = [template.start]
         for role, tokens in spelled:

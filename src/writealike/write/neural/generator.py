@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 
-import numpy as np
-
-from writealike.article import Article
-from writealike.engines.neural import Mark, NeuralEngine
-from writealike.errors import CannotWriteError
+from writealike.engines.archive import Archive
+from writealike.engines.neural import NeuralEngine
+from writealike.errors import CannotWriteError, OptionError
 from writealike.text.phrases import Phrase
 from writealike.text.sentences import Ending, ending_of, split_label
 from writealike.text.words import word_span
 from writealike.write.draft import Draft, Passage
 from writealike.write.guards.repetition import RepetitionPenalty
-from writealike.write.guards.rules import Guards, Rule
+from writealike.write.guards.rules import Rule
 from writealike.write.neural.body import ATTEMPTS, ATTEMPTS_WHEN_NEEDED, GENTLY, BodyWriter, WordBudget, cut_section
 from writealike.write.neural.context import ContextWindow
-from writealike.write.neural.logits import NEVER, SentenceSpec, TokenSampler, encode_in_a_sentence
+from writealike.write.neural.logits import NEVER, SentenceSpec, encode_in_a_sentence
 from writealike.write.neural.scheduler import Job, Scheduler
 from writealike.write.neural.sentence import SentenceWriter
-from writealike.write.sampling import DEFAULTS, Sampling
+from writealike.write.request import Prompt, Request
 
 _SLOTS_FOR_SECTIONS, _SLOTS_FOR_SENTENCES = 8, 16
 _PATIENCE = 100  # sentences in a row that may fail before `say` gives up
@@ -31,20 +29,17 @@ _CHARACTERS_A_WORD = 5.5
 class NeuralGenerator:
     attempts = 3
 
-    def __init__(
-        self,
-        engine: NeuralEngine,
-        guards: Guards,
-        sampling: Sampling,
-        rng: np.random.Generator,
-        articles: Sequence[Article],
-    ) -> None:
-        self._engine, self._guards, self._rng, self._articles = engine, guards, rng, articles
-        self._writer = SentenceWriter(engine, guards, TokenSampler(sampling.over(DEFAULTS[engine.name]), rng))
-        self._repetition_rate = engine.manner.repetition
+    def __init__(self, engine: NeuralEngine, request: Request, archive: Archive) -> None:
+        self._engine, self._request, self._guards = engine, request, request.guards
+        self._writer = SentenceWriter(engine, request, engine.calibration)
+        self._repetition_rate = engine.calibration.repetition
         self._scheduler = Scheduler(engine, _SLOTS_FOR_SECTIONS)
 
-    def sentences(self, typed: str, wanted: int) -> Iterator[str]:
+    def sentences(self, typed: str, wanted: int, prompt: Callable[[], Prompt]) -> Iterator[str]:
+        if self._guards.constraints.end:
+            raise OptionError(
+                f"The {self._engine.name} engine only writes forward. Drop --end, or add --engine markov."
+            )
         if not self._can_write(phrase := self._guards.constraints.missing_phrase):
             raise CannotWriteError(
                 f'The {self._engine.name} engine does not know every word of "{phrase}". '
@@ -52,14 +47,14 @@ class NeuralGenerator:
             )
         scheduler = Scheduler(self._engine, width := min(wanted, _SLOTS_FOR_SENTENCES))
         refused: list[list[int]] = []
-        scheduler.waiting.extend(self._say(typed, refused) for _ in range(width))
+        scheduler.waiting.extend(self._say(typed, prompt, refused) for _ in range(width))
         for line in scheduler.results():
             if line:
                 refused.clear()
                 yield line
             elif len(refused) >= _PATIENCE:
                 return
-            scheduler.waiting.append(self._say(typed, refused))
+            scheduler.waiting.append(self._say(typed, prompt, refused))
 
     def write_headlines(self, draft: Draft) -> None:
         repetition = self._repetition(draft)
@@ -70,7 +65,7 @@ class NeuralGenerator:
     def write_body(self, draft: Draft) -> None:
         sections = [cut_section(section) for section in draft.sections()]
         body = BodyWriter(draft, WordBudget(draft, sections), self._repetition(draft), self._writer, self._scheduler)
-        front = self._front_matter(draft, draft.passages)
+        front = draft.prompt(draft.passages)
         # Read once, the front matter is there for every section to copy.
         self._scheduler.finish(_read(ContextWindow.under(self._engine, front)))
         for section in sections:
@@ -82,16 +77,14 @@ class NeuralGenerator:
             self._scheduler.waiting.append(body.write(section, window))
         self._scheduler.finish()
 
-    def _say(self, typed: str, refused: list[list[int]]) -> Job[str | None]:
+    def _say(self, typed: str, prompt: Callable[[], Prompt], refused: list[list[int]]) -> Job[str | None]:
         wanted, typed_words, lines = self._guards.constraints, len(typed.split()), []
 
         def admit(text: str) -> bool:
-            lines.append(self._guards.say(text if typed else split_label(text)[1], typed))
+            lines.append(self._request.admit_line(text if typed else split_label(text)[1], typed))
             return bool(lines[-1])
 
-        # With no title, an engine that learned titled posts falls back on its base's voice.
-        title = wanted.include or self._articles[int(self._rng.integers(len(self._articles)))].title
-        window = ContextWindow.under(self._engine, [("title", title)] if title else [])
+        window = ContextWindow.under(self._engine, prompt())
         window.open("paragraph", typed)
         rooms = {
             Rule.UNFINISHED: math.inf,
@@ -113,7 +106,7 @@ class NeuralGenerator:
 
     def _write_headline(self, draft: Draft, passage: Passage, repetition: RepetitionPenalty) -> Job[None]:
         role, usual = passage.plan.role, passage.plan.words
-        window = ContextWindow.under(self._engine, self._front_matter(draft, draft.passages[: passage.at]))
+        window = ContextWindow.under(self._engine, draft.prompt(draft.passages[: passage.at]))
         window.open("contents" if role == "heading" and self._engine.template.lists_contents else role)
         # Headings count toward the length of the body, which may be very short.
         longest = usual + (min(usual + 4, draft.target / 20) if role == "heading" else usual + 12)
@@ -146,16 +139,6 @@ class NeuralGenerator:
             sentence = yield from self._writer.write(window, spec, ATTEMPTS if passage.text else ATTEMPTS_WHEN_NEEDED)
             if not sentence or sentence.ends_block:
                 break
-
-    def _front_matter(self, draft: Draft, passages: list[Passage]) -> list[tuple[Mark, str]]:
-        """The subject is shown to the engine as the title or the subtitle, where that is missing."""
-        written = {passage.plan.role: passage.text for passage in passages if passage.text}
-        title, subtitle = written.get("title"), written.get("subtitle")
-        parts: list[tuple[Mark, str]] = [("title", title or draft.subject)]
-        parts.append(("subtitle", subtitle or (draft.subject if title else "")))
-        if self._engine.template.lists_contents:
-            parts += [("contents", passage.text) for passage in passages if passage.plan.role == "heading"]
-        return [(role, text) for role, text in parts if text]
 
     def _repetition(self, draft: Draft) -> RepetitionPenalty:
         repetition = RepetitionPenalty(self._repetition_rate)

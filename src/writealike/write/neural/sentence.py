@@ -9,15 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from writealike.engines.neural import Logits, NeuralEngine, log_softmax
+from writealike.engines.protocol import Calibration
 from writealike.text.habits import opens_in_lower_case
 from writealike.text.sentences import Ending, ending_of, split_sentences
 from writealike.text.words import ends_in_word, lengthens_word
 from writealike.write.guards.brackets import is_closed
-from writealike.write.guards.rules import Guards, Rule, loops
+from writealike.write.guards.repetition import loops
+from writealike.write.guards.rules import Rule
 from writealike.write.neural.context import ContextWindow
 from writealike.write.neural.logits import NEVER, LogitsProcessor, SentenceSpec, TokenSampler
 from writealike.write.neural.scheduler import Job
 from writealike.write.outline import HEADING_NUMBER
+from writealike.write.request import Request
 
 # Doubled spaces, control characters, and the remains of a character whose bytes were left incomplete.
 _UNTIDY = re.compile(r"\s\s|[\x00-\x09\x0b-\x1f\x7f]|\ufffd[^\ufffd]")
@@ -38,10 +41,15 @@ class Sentence(NamedTuple):
 
 
 class SentenceWriter:
-    def __init__(self, engine: NeuralEngine, guards: Guards, sampler: TokenSampler) -> None:
-        self._template, self._guards, self._sampler = engine.template, guards, sampler
+    def __init__(self, engine: NeuralEngine, request: Request, calibration: Calibration) -> None:
+        guards, self._refusals = request.guards, request.refusals
+        self._template, self._guards, self._sampler = (
+            engine.template,
+            guards,
+            TokenSampler(request.sampling, request.rng),
+        )
         self._processor = LogitsProcessor(engine.template)
-        self._logit_bias = engine.manner.tilt
+        self._logit_bias = calibration.logit_bias
         self._stops = np.array(engine.template.stops)
         self._long = max(40.0, 2.5 * guards.habits.sentence_tokens)  # words, past which a sentence is wound up
 
@@ -50,7 +58,7 @@ class SentenceWriter:
         for _ in range(attempts):
             sentence = yield from self._attempt(window, spec)
             if fault := sentence.fault or _fault(sentence.text, spec):
-                self._guards.refusals[fault] += 1
+                self._refusals[fault] += 1
             elif spec.admit(sentence.text):
                 spec.repetition.add(sentence.text)
                 window.extend(sentence.tokens)

@@ -1,0 +1,1 @@
+"""Each way of writing, with its options, its outline and its prompt."""

@@ -1,97 +1,123 @@
-"""What the user asks of an article, and how that changes the author's outline."""
-
-from __future__ import annotations
+"""An article: the author's outline with what the user asks put in, filled by a generator."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
 
 import numpy as np
 
 from writealike.article import Article
+from writealike.engines.protocol import Engine
 from writealike.errors import CannotWriteError, OptionError
+from writealike.options import FilePath, option
 from writealike.text.sentences import Ending, ending_of
-from writealike.write.draft import TOLERANCE, Draft
-from writealike.write.guards.rules import Guards
+from writealike.write.draft import TOLERANCE, Draft, Passage
+from writealike.write.guards.constraints import typed_text
 from writealike.write.outline import BlockPlan, Outliner
-from writealike.write.request import TextGenerator
+from writealike.write.request import Controls, Prompt
+from writealike.write.writer import Writer
 
-MOST_WORDS = 100_000
-
+ROOM_AFTER_OPENING = 20
+_ROOM_FOR_A_SECTION = 60
 _FEWEST_NEW_WORDS = 3  # for each place that is to be filled
-_ROOM_AFTER_OPENING, _ROOM_FOR_A_SECTION = 20, 60
 
 
-@dataclass(frozen=True, kw_only=True)
-class Commission:
-    title: str = ""
-    start: str = ""
-    about: str = ""
-    headings: Sequence[str] = ()
-    draft: Article | None = None
-    like: str = ""
-    """A paragraph whose shape is the whole outline."""
-    words: int | None = None
+class WriteOptions(Controls):
+    title: str = option("Write under this title.", "TEXT", default="", convert=typed_text)
+    start: str = option("Open the body with these words.", "WORDS", default="", convert=typed_text)
+    about: str = option("Keep to this subject.", "WORDS", default="", convert=typed_text)
+    heading: Sequence[str] = option("Give the outline, one section a flag.", "TEXT", default=(), convert=typed_text)
+    continue_: FilePath | Article | None = option("Keep this draft as it is, and finish it.", "DRAFT.md", default=None)
+    words: int | None = option(
+        "The body's length.  [default: the author's median, to 1,000]", "N", default=None, least=1, most=100_000
+    )
+    on_progress: Callable[[Article], object] | None = None
+    """It is shown the article's opening each time that more of it is settled."""
 
-    def __post_init__(self) -> None:
-        if self.words is not None and not 1 <= self.words <= MOST_WORDS:
-            raise OptionError(f"--words must be from 1 to {MOST_WORDS:,}.")
-        if not all(self.headings):
+    def check(self) -> None:
+        if not all(self.heading):
             raise OptionError("--heading is empty. Give it some words.")
-        if self.draft and self.start:
+        if self.continue_ and self.start:
             raise OptionError("--start and --continue both open the article. Choose one.")
-        if self.draft and self.draft.title and self.title:
-            raise OptionError("The draft has a title, which is kept. Drop --title.")
 
-    def typed(self) -> dict[str, str]:
-        return {"--title": self.title, "--start": self.start, "--heading": " | ".join(self.headings)}
 
-    def text(self) -> str:
+@dataclass(frozen=True)
+class ArticleTask:
+    """Other tasks that fill an outline change `typed`, `outline` or `prompt`."""
+
+    options: WriteOptions
+
+    def run(self, writer: Writer, engine: Engine) -> Article:
+        options, outliner = self.options, writer.outliner
+        request = writer.request(engine, options, typed=self.typed())
+        for flag, typed in (
+            ("title", options.title),
+            ("start", options.start),
+            ("heading", " | ".join(options.heading)),
+        ):
+            request.guards.check_typed(typed, f"--{flag}")
+        generator, words = writer.generator(engine, request), self.length(outliner.default_words)
+        for _ in range(generator.attempts):
+            outline = self.outline(outliner, words, request.rng)
+            draft = Draft(outline, words, request, options.about, self.prompt, outliner.titles, options.on_progress)
+            generator.write_headlines(draft)
+            _title_from_headings(draft, outliner)
+            generator.write_body(draft)
+            if abs(draft.words - words) <= words * TOLERANCE and _is_whole(draft):
+                return draft.article()
+        raise request.failure(f"Could not write an article of {words:,} words")
+
+    def typed(self) -> str:
         """All of the user's words that the article will hold, or stand beside."""
-        drafted = [text for _, text in self.draft.parts()] if self.draft else []
-        return " ".join([*self.typed().values(), *drafted, self.like])
+        return " ".join([self.options.title, self.options.start, *self.options.heading])
 
     @property
-    def _typed_words(self) -> int:
-        return len(" ".join([self.start, *self.headings]).split()) + (self.draft.words if self.draft else 0)
+    def typed_words(self) -> int:
+        """How many of them are in the body."""
+        return len(" ".join([self.options.start, *self.options.heading]).split())
+
+    @property
+    def _has_opening(self) -> bool:
+        return bool(self.options.start or self.options.continue_)
+
+    def room(self, usual: int) -> int:
+        """The fewest new words that make a whole article, where the user sets no length."""
+        return ROOM_AFTER_OPENING * bool(self.options.start) + _ROOM_FOR_A_SECTION * len(self.options.heading)
 
     def length(self, usual: int) -> int:
         """The words in the whole body, the user's own included."""
-        if self.words is None:
-            room = _ROOM_AFTER_OPENING * bool(self.start) + _ROOM_FOR_A_SECTION * len(self.headings)
-            return max(usual, self._typed_words + room + (max(_ROOM_AFTER_OPENING, usual // 3) if self.draft else 0))
-        needed = self._typed_words + _FEWEST_NEW_WORDS * (len(self.headings) + bool(self.start or self.draft))
-        if self.words < needed:
+        if self.options.words is None:
+            return max(usual, self.typed_words + self.room(usual))
+        needed = self.typed_words + _FEWEST_NEW_WORDS * (len(self.options.heading) + self._has_opening)
+        if self.options.words < needed:
             raise CannotWriteError(f"--words counts the words that you gave too. Raise it to {needed:,} or more.")
-        return self.words
+        return self.options.words
 
     def outline(self, outliner: Outliner, words: int, rng: np.random.Generator) -> list[BlockPlan]:
-        if self.like:
-            return [replace(outliner.plan("paragraph", self.like), ending=Ending.STOP)]
-        new_words = words - self._typed_words
-        plans = outliner.draw(new_words, rng)
+        plans = outliner.draw(words - self.typed_words, rng)
         body = [plan for plan in plans if plan.role not in ("title", "subtitle")]
         headline = plans[: len(plans) - len(body)]
-        if self.headings:
-            body = self._under_headings(outliner, new_words, rng)
-        if self.draft:
-            title = [BlockPlan("title", (), typed=self.title)] if self.title else []
-            return title + _continuing(self.draft, body, outliner)
-        if self.start:
-            body = _opening_with(BlockPlan("paragraph", (), typed=self.start), body)
-        if self.title:
-            headline = [
-                BlockPlan("title", (), typed=self.title),
-                *(plan for plan in headline if plan.role == "subtitle"),
-            ]
+        if self.options.heading:
+            body = self._under_headings(outliner, words - self.typed_words, rng)
+        if self.options.start:
+            body = opening_with(BlockPlan("paragraph", (), typed=self.options.start), body)
+        if title := self.options.title:
+            headline = [BlockPlan("title", (), typed=title), *(plan for plan in headline if plan.role == "subtitle")]
         elif not outliner.learns_titles:
             headline = [BlockPlan("title", ()), BlockPlan("subtitle", ())]  # to be made of the headings
         return headline + body
 
+    def prompt(self, passages: Sequence[Passage]) -> Prompt:
+        """The subject is shown to the engine as the title or the subtitle, where that is missing."""
+        written, about = {passage.plan.role: passage.text for passage in passages if passage.text}, self.options.about
+        title, subtitle = written.get("title"), written.get("subtitle")
+        parts: Prompt = [("title", title or about), ("subtitle", subtitle or (about if title else ""))]
+        parts += [("contents", passage.text) for passage in passages if passage.plan.role == "heading"]
+        return [(role, text) for role, text in parts if text]
+
     def _under_headings(self, outliner: Outliner, words: int, rng: np.random.Generator) -> list[BlockPlan]:
         """An equal section for each heading, after an introduction where something has to come first."""
-        has_introduction = self.start or self.draft or words > _ROOM_FOR_A_SECTION * 2 * len(self.headings)
-        headings = [""] * bool(has_introduction) + list(self.headings)
+        has_introduction = self._has_opening or words > _ROOM_FOR_A_SECTION * 2 * len(self.options.heading)
+        headings = [""] * bool(has_introduction) + list(self.options.heading)
         body = []
         for at, heading in enumerate(headings):
             size = words * (at + 1) // len(headings) - words * at // len(headings)
@@ -99,50 +125,13 @@ class Commission:
         return body
 
 
-def _opening_with(opening: BlockPlan, body: list[BlockPlan]) -> list[BlockPlan]:
+def opening_with(opening: BlockPlan, body: list[BlockPlan]) -> list[BlockPlan]:
     """The body, with its first block given over to the user's unfinished one."""
     at = next(at for at, plan in enumerate(body) if plan.role != "heading")
     ending = body[at].ending if body[at].role == opening.role == "paragraph" else Ending.STOP
     extra = sum(plan.words for plan in body[: at + 1]) - sum(body[at].sentences)
     sentences = (body[at].sentences[0] + extra, *body[at].sentences[1:])
     return [replace(opening, sentences=sentences, ending=ending), *body[at + 1 :]]
-
-
-def _continuing(draft: Article, body: list[BlockPlan], outliner: Outliner) -> list[BlockPlan]:
-    *kept, last = (BlockPlan(role, (), typed=text, is_drafted=True) for role, text in draft.parts())
-    ending = ending_of(last.typed)
-    # A list item, a quote or a bold line is often whole without a full stop, so it takes some other sign.
-    others = {ending_of(plan.typed) for plan in takewhile(lambda plan: plan.role == last.role, reversed(kept))}
-    lacks_stop = last.role == "paragraph" or others == {Ending.STOP} or outliner.breaks_off(last.typed)
-    if draft.blocks and (ending is Ending.DANGLING or (ending is Ending.BARE and lacks_stop)):
-        role = "paragraph" if last.role == "heading" else last.role
-        return kept + _opening_with(replace(last, role=role, is_drafted=False), body)
-    if last.role == "heading":
-        return [*kept, last, *_opening_with(BlockPlan("paragraph", ()), body)]
-    return [*kept, last, *body]
-
-
-def compose(
-    generator: TextGenerator,
-    outliner: Outliner,
-    guards: Guards,
-    rng: np.random.Generator,
-    commission: Commission,
-    on_progress: Callable[[Article], None] | None = None,
-) -> Article:
-    for flag, typed in commission.typed().items():
-        guards.check_typed(typed, flag)
-    guards.quotes = guards.quotes.following(commission.text())
-    words = commission.length(outliner.default_words)
-    for _ in range(generator.attempts):
-        draft = Draft(commission.outline(outliner, words, rng), words, guards, outliner.titles, on_progress)
-        draft.subject = commission.about
-        generator.write_headlines(draft)
-        _title_from_headings(draft, outliner)
-        generator.write_body(draft)
-        if abs(draft.words - words) <= words * TOLERANCE and _is_whole(draft):
-            return draft.article()
-    raise guards.failure(f"Could not write an article of {words:,} words")
 
 
 def _title_from_headings(draft: Draft, outliner: Outliner) -> None:

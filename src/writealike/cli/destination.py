@@ -1,6 +1,5 @@
 """Where written articles go: a terminal, a pipe, a file or a folder."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,14 +7,12 @@ import click
 
 from writealike import Article
 from writealike.api.manuscript import Manuscript
-from writealike.cli.output import note
-from writealike.render.formats import file_names
-from writealike.store.output import check_output, holds, write_folder, write_output
+from writealike.cli.shared import note
+from writealike.render.formats import FORMATS, MARKDOWN_BREAK
+from writealike.store.output import check_output, file_names, holds, write_folder, write_output
 from writealike.text.phrasing import counted
 
-FORMATS = {"markdown": ".md", "html": ".html", "text": ".txt", "json": ".json"}
-
-_BY_SUFFIX = {suffix: form for form, suffix in FORMATS.items()} | {".htm": "html", ".jsonl": "json"}
+_BY_SUFFIX = {suffix: name for name, form in FORMATS.items() for suffix in form.suffixes}
 
 
 class Destination:
@@ -41,15 +38,9 @@ class Destination:
             check_output(path / "index.html", force)
 
     def render(self, articles: Sequence[Article]) -> str:
-        if self.form == "html":
-            from writealike.render.html import to_page
-
-            return to_page(*articles)
-        if self.form == "json":
-            return "".join(json.dumps(article.to_dict(), ensure_ascii=False) + "\n" for article in articles)
-        if self.form == "text":
-            return "\n\n\n".join(article.text() for article in articles)
-        return "\n---\n\n".join(map(self.manuscript.continued if self.manuscript else Article.markdown, articles))
+        if self.manuscript and self.form == "markdown":
+            return MARKDOWN_BREAK.join(map(self.manuscript.continued, articles))
+        return FORMATS[self.form].render(articles)
 
     def put(self, articles: Sequence[Article]) -> None:
         if not self._path:
@@ -72,7 +63,7 @@ class Destination:
         def is_free(name: str, number: int) -> bool:
             return self._force or not (folder / name).exists() or holds(folder / name, texts[number])
 
-        names = file_names(articles, FORMATS[self.form], is_free)
+        names = file_names(articles, FORMATS[self.form].suffixes[0], is_free)
         files = dict(zip(names, texts, strict=True))
         if self.form == "html":
             files[INDEX] = to_index(dict(zip(names, articles, strict=True)), folder)

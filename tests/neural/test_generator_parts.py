@@ -5,14 +5,13 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from writealike.engines.neural import NeuralEngine
 from writealike.write.guards.repetition import RepetitionPenalty
 from writealike.write.neural.logits import NEVER, TokenSampler
 from writealike.write.neural.scheduler import Scheduler
 from writealike.write.sampling import Sampling
 
 
-class Recorder(NeuralEngine):
+class Recorder:
     """Its own slots. Its "logits" are a digest of all that a slot has read, and its snapshots can lapse."""
 
     def slots(self, count):

@@ -1,0 +1,102 @@
+"""The commands that judge a text or an engine: `check`, `score` and `compare`."""
+
+import sys
+import textwrap
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+import writealike
+from writealike.api.options import CompareOptions
+from writealike.cli.flags import flags, force_option, json_option, sources_argument, voice_argument
+from writealike.cli.shared import Given, note, print_json, read_sources
+from writealike.engines.protocol import EngineChoice
+from writealike.judge.report import Comparison
+from writealike.read import ReadOptions
+from writealike.store import check_output, write_output
+from writealike.text.phrasing import counted
+from writealike.text.tokens import UNTIDY
+
+
+@click.command()
+@voice_argument
+@click.argument("file")
+@json_option
+@flags("reading", ReadOptions)
+def check(voice_path: str, file: str, as_json: bool, reading: Given) -> None:
+    """List the runs of FILE that are copied from the archive, with their sources."""
+    voice = writealike.load(voice_path)
+    # A draft is just what one wants to check, and nothing here is learned.
+    copies = voice.check(read_sources([file], replace(ReadOptions(**reading), include_private=True)).articles)
+    if as_json:
+        print_json(asdict(copies))
+        return
+    click.echo(f"The longest run shared with the archive is {counted(copies.longest, 'word')}.")
+    for run in copies.runs:
+        click.echo(f"\n{run.words:>4}  {run.text}\n      {UNTIDY.sub('?', run.source)}")
+
+
+@click.command()
+@voice_argument
+@sources_argument
+@flags("options", EngineChoice)
+@json_option
+@flags("reading", ReadOptions)
+def score(voice_path: str, sources: tuple[str, ...], options: Given, as_json: bool, reading: Given) -> None:
+    """Measure how well an engine predicts a text."""
+    voice = writealike.load(voice_path)
+    drafts_too = replace(voice.reading_options(ReadOptions(**reading)), include_private=True)
+    result = voice.score(read_sources(sources, drafts_too), **options)
+    note(f"engine {result.engine}, {result.tokens:,} tokens")
+    if as_json:
+        print_json(asdict(result))
+        return
+    if result.coverage is None:
+        click.echo(f"bits per byte  {result.bits_per_byte:.4f}\nperplexity     {result.perplexity:,.2f}")
+    else:
+        click.echo(f"coverage       {result.coverage:.2%} (an unsmoothed chain has no finite perplexity)")
+    click.echo(f"unknown words  {result.unknown_rate:.2%}")
+
+
+@click.command()
+@voice_argument
+@click.option("--report", type=Path, metavar="R.html", help="Also write a page with charts and samples.")
+@flags("options", CompareOptions)
+@force_option
+@json_option
+def compare(voice_path: str, report: Path | None, options: Given, force: bool, as_json: bool) -> None:
+    """Judge every engine on articles that it has not seen."""
+    if report:
+        check_output(report, force)
+    on_progress = (lambda engine: note(f"Judging {engine}…")) if sys.stderr.isatty() else None
+    voice = writealike.load(voice_path)
+    comparison = voice.compare(on_progress=on_progress, **options)
+    if report:
+        write_output(report, [comparison.html().encode()], force=force, private=voice.private)
+        note(f"Wrote {report}")
+    if as_json:
+        print_json(comparison.to_dict())
+    else:
+        verdict, *remarks = (textwrap.fill(text, 100) for text in (comparison.verdict, *_remarks(comparison)))
+        click.echo("\n\n".join([verdict, _table(comparison), *remarks]))
+
+
+def _table(comparison: Comparison) -> str:
+    lines = [["", *comparison.author.cells()]] + [
+        [name, *row.cells().values()] for name, row in comparison.rows.items()
+    ]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(
+        name.ljust(widths[0]) + "".join(map(str.rjust, cells, (w + 3 for w in widths[1:]))) for name, *cells in lines
+    )
+
+
+def _remarks(comparison: Comparison) -> list[str]:
+    return [
+        comparison.basis,
+        "Fewer bits per byte is better; markov has no such figure, only the share of the text that it could have "
+        "written. In style, the author's typical passage is 1.00, and 19 in 20 of their training passages are within "
+        f"the limit of {comparison.style_limit:.2f}. Style does not look at word order or sense.",
+        *(f"{name}: {row.problem}" for name, row in comparison.engines.items() if row.problem),
+    ]

@@ -1,0 +1,66 @@
+"""What a recipe is given: the text, the options, a time limit, and whom to tell as it goes."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from writealike.article import Article
+from writealike.engines.protocol import Tuned
+from writealike.train.options import TuneOptions
+from writealike.train.progress import OnProgress
+
+
+class Deadline:
+    """The end of a time budget that starts now."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def seconds_left(self) -> float:
+        return self._end - time.monotonic()
+
+    def reserve(self, seconds: float) -> None:
+        """Set time aside for work that follows the training."""
+        self._end -= seconds
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Time spent inside does not count, as for a download."""
+        started = time.monotonic()
+        yield
+        self._end += time.monotonic() - started
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    articles: Sequence[Article]
+    validation: Sequence[Article]
+    options: TuneOptions
+    deadline: Deadline
+    previous: Tuned | None = None
+    on_progress: OnProgress = lambda progress: None
+    keep: Callable[[Tuned], None] = lambda tuned: None
+    """It is given the engine as it improves, so that a later failure costs little."""
+
+
+@contextmanager
+def deferred_interrupt() -> Iterator[threading.Event]:
+    """The first Ctrl-C only sets the event. A second one aborts as usual."""
+    interrupt = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield interrupt
+        return
+
+    def defer(*_: object) -> None:
+        interrupt.set()
+        signal.signal(signal.SIGINT, previous)
+
+    previous = signal.signal(signal.SIGINT, defer)
+    try:
+        yield interrupt
+    finally:
+        signal.signal(signal.SIGINT, previous)
