@@ -5,8 +5,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from writealike import Article, Block
 from writealike.article import KINDS
-from writealike.read import tidy
 from writealike.store.output import file_names
+from writealike.text.spacing import tidy
 
 HOSTILE = "<script>alert(1)</script> & *stars*"
 pieces = st.sampled_from([*"ab1 \n*_`#>-+=[]()<>&;!|~:.\\{}%", "&amp;", "1. ", "<b>", "---", "[a](b)"])

@@ -61,3 +61,8 @@ def needing_extra(extra: str, user: str) -> Iterator[None]:
             f"{user} needs {error.name}, which is not installed. "
             f"In your writealike checkout, run: pip install '.[{extra}]'"
         ) from error
+
+
+def counted(count: int, noun: str) -> str:
+    """A phrase for a message."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

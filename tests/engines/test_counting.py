@@ -16,7 +16,7 @@ texts = st.lists(st.lists(st.integers(2, VOCABULARY - 2), min_size=1, max_size=8
 
 
 def bands_of(size):
-    return patch("writealike.engines.ngrams.IN_CACHE", size)
+    return patch("writealike.engines.count.trie.IN_CACHE", size)
 
 
 @given(texts, st.integers(2, 6), st.sampled_from([1, 3, 1000]))

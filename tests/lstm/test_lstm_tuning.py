@@ -138,7 +138,7 @@ def test_network_and_batch_grow_with_the_archive_and_the_budget():
     [
         ({"min_count": 0}, "--min-count is 0"),
         ({"batch_size": 2.5}, "whole number"),
-        ({"dropouts": (0.1, 0.2)}, "5 numbers"),
+        ({"dropouts": (0.1, 0.2)}, "5 values"),
         ({"dropout_multiplier": 4}, "drop everything"),
         ({"betas": (0.8, 1)}, "under 1"),
         ({"weight_decay": float("nan")}, "weight_decay is nan"),

@@ -157,9 +157,9 @@ def test_plain_text_loads_no_parser():
 
 def test_articles_that_only_a_flag_lets_in_are_marked_restricted(read_export):
     files = {"a.md": post("Open", "One."), "b.md": post("Draft", "Two.", draft="true")}
-    assert read_export(files).restricted == frozenset()
+    assert [article.private for article in read_export(files).articles] == [False]
     reading = read_export(include_private=True)
-    assert [article.title for article in reading.articles if article.id in reading.restricted] == ["Draft"]
+    assert [article.title for article in reading.articles if article.private] == ["Draft"]
 
 
 @pytest.mark.parametrize("pattern", ["diary/*.md", "C++", "my [EX]"])

@@ -81,7 +81,7 @@ def test_only_published_prose_is_read(read_case, name):
     reading = read_case(name)
     assert bodies(reading) == RIGHT[name]
     assert "LEAK" not in repr(reading)
-    assert not reading.restricted
+    assert not any(article.private for article in reading.articles)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_the_flag_that_the_notes_name_takes_the_rest(read_case, name, option, te
     assert f"(--{option.replace('_', '-')} takes" in " ".join(read_case(name).notes())
     reading = read_case(name, **{option: True})
     (article,) = (article for article in reading.articles if text in article.text())
-    assert article.id in reading.restricted
+    assert article.private
 
 
 @pytest.mark.parametrize("name", ["gmail", "x-edits", "obsidian-comments", "word"])
@@ -157,5 +157,5 @@ def test_a_chat_needs_both_flags(read_case, name, expected):
     reading = read_case(name, author="mirel", include_private=True)
     assert bodies(reading) == expected
     assert {article.date for article in reading.articles} == {"2024-05-04"}
-    assert {article.id for article in reading.articles} == reading.restricted
+    assert all(article.private for article in reading.articles)
     assert "biopsy" not in repr(reading)

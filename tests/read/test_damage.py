@@ -9,8 +9,9 @@ import zipfile
 import pytest
 
 from writealike import ReadError
-from writealike.read import read, tidy
+from writealike.read import read
 from writealike.read.formats import ghost
+from writealike.text.spacing import tidy
 
 PROSE = "The bank sold the bonds today, and nobody minded."
 BODY = f"<h2>Fees</h2><p>{PROSE}</p><blockquote>So.</blockquote><ul><li>One</li></ul>"

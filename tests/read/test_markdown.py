@@ -2,13 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from read.shapes import only, outline, titles
-from writealike.render.markdown import to_markdown
 
 from writealike.article import Article, Block
-from writealike.read import tidy
 from writealike.read.formats.documents import read_document
 from writealike.read.sites.survey import Placing
-from writealike.read.spacing import one_line
+from writealike.render.formats import to_markdown
+from writealike.text.spacing import one_line, tidy
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from read.shapes import only, outline
 
-from writealike.read import ReadOptions, read_text, tidy
-from writealike.read.spacing import tidy_paragraphs
+from writealike.read import ReadOptions, read_text
+from writealike.text.spacing import tidy, tidy_paragraphs
 
 PROSE = (
     "The committee met on Tuesday to discuss the bridge, which had been closed since the flood - and, "

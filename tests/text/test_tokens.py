@@ -3,11 +3,11 @@ from archives import post
 from hypothesis import given
 from hypothesis import strategies as st
 
-from writealike.read import tidy
 from writealike.text.corpus import Corpus, Splitting
 from writealike.text.languages import guess_language
 from writealike.text.punctuation import abbreviations, cut_corpus
 from writealike.text.sentences import split_sentences
+from writealike.text.spacing import tidy
 from writealike.text.tokens import START, join, tokenize
 from writealike.text.words import fold_text, hash_words
 

@@ -10,23 +10,19 @@ from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from writealike.api.learning import check_has_prose, gather, listed
 from writealike.api.options import Material
 from writealike.article import Article, place_of
 from writealike.engines.archive import Archive
 from writealike.errors import OptionError, ReadError
-from writealike.read import ReadOptions, tidy
+from writealike.read import ReadOptions
 from writealike.store import Contents
 from writealike.text.corpus import Corpus, concatenate, take_articles
-from writealike.text.overlap import versions
-from writealike.text.words import hash_runs, hash_words
-from writealike.write.outline import headline_key
+from writealike.text.overlap import are_same_post, likely_versions
+from writealike.text.spacing import bare_words, tidy
 
 _POST_SUFFIXES = (".md", ".markdown", ".mdx", ".html", ".htm", ".txt", ".docx", ".eml")
 _TYPEWRITTEN = str.maketrans("‘’“”–—\n", "''\"\"-- ")
-_LEAST_IN_COMMON = 0.2  # of the shorter text's three-word runs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,34 +174,38 @@ def _same_posts(old: Archive, new: Archive) -> dict[int, int]:
     shared = {place for side in (old, new) for place, n in Counter(a.place for a in side.articles).items() if n > 1}
     match(lambda article: article.id, lambda one, other: False)
     match(lambda a: a.title and a.place and a.place not in shared and (a.title, a.place), lambda one, other: False)
-    match(lambda a: a.title and a.date and (a.title, a.date), lambda one, other: _are_namesakes(one, other, shared))
-    for at, number in versions(old.corpus, new.corpus) if waiting else ():
-        if at not in same and number in waiting and not _are_two_issues(old.articles[at], waiting[number]):
+    match(
+        lambda a: a.title and a.date and (a.title, a.date),
+        lambda one, other: _lie_side_by_side(one, other, shared) or not _is_revision(one, other),
+    )
+    for at, number in likely_versions(old.corpus, new.corpus) if waiting else ():
+        if at not in same and number in waiting and _is_revision(old.articles[at], waiting[number]):
             same[at] = number
             del waiting[number]
     return same
 
 
-def _are_namesakes(old: Article, new: Article, shared: Collection[str | None]) -> bool:
-    """Two articles with one title and date are two posts if their files lie side by side, or their texts differ."""
-    if old.source and new.source and old.place != new.place and old.place not in shared and new.place not in shared:
-        beside = Path(new.source).parent / Path(old.source).name
-        if beside.suffix in _POST_SUFFIXES and place_of(beside) == old.place and beside.exists():
-            return True
-    runs = [np.unique(hash_runs(hash_words(" ".join(block.text for block in a.blocks)), 3)) for a in (old, new)]
-    return len(np.intersect1d(runs[0], runs[1])) < _LEAST_IN_COMMON * max(1, min(map(len, runs)))
+def _lie_side_by_side(old: Article, new: Article, shared: Collection[str | None]) -> bool:
+    """Two files in one folder that each hold one post, and that are both still there, are two posts."""
+    if not (old.source and new.source) or old.place == new.place or old.place in shared or new.place in shared:
+        return False
+    beside = Path(new.source).parent / Path(old.source).name
+    return beside.suffix in _POST_SUFFIXES and place_of(beside) == old.place and beside.exists()
 
 
-def _are_two_issues(one: Article, other: Article) -> bool:
-    """Two issues of a newsletter can share most of their words, but not their date."""
-    return bool(one.date and other.date and one.date != other.date)
+def _is_revision(old: Article, new: Article) -> bool:
+    return are_same_post(old, new, (_body(old), _body(new)), revised=True)
+
+
+def _body(article: Article) -> str:
+    return " ".join(block.text for block in article.blocks)
 
 
 def _is_edit(old: Article, new: Article) -> bool:
     """A feed's excerpt of a post is none."""
     if old.id == new.id:
         return False
-    old_text, new_text = (headline_key(" ".join(block.text for block in a.blocks)) for a in (old, new))
+    old_text, new_text = (bare_words(_body(a)) for a in (old, new))
     is_excerpt = (
         (old.source, old.place) != (new.source, new.place)
         and 2 * len(new_text) < len(old_text)

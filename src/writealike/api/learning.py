@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from writealike.api.options import LearnOptions, Material
-from writealike.article import Article, Block, place_of
+from writealike.article import Article, Block
 from writealike.engines.archive import Archive, Settings
 from writealike.engines.count.engine import PROSE
 from writealike.errors import ReadError
-from writealike.read import Reading, ReadOptions, Source, read, read_as_drafts, tidy
+from writealike.read import Reading, ReadOptions, Source, read, read_as_drafts
 from writealike.text.corpus import Splitting
 from writealike.text.languages import guess_language, lacks_spaces
+from writealike.text.spacing import tidy
 
 _LANGUAGE_SAMPLE = 200  # blocks
 
@@ -21,24 +22,14 @@ _LANGUAGE_SAMPLE = 200  # blocks
 def gather(material: Material, options: ReadOptions) -> tuple[list[Article], list[str]]:
     """The articles in paths, Articles or a Reading, and notes on what was left out."""
     if isinstance(material, Reading):
-        return _with_provenance(material), material.notes()
+        return list(material.articles), material.notes()
     items = listed(material)
     articles = [tidied for item in items if isinstance(item, Article) and (tidied := _tidied(item)).blocks]
     paths = [item for item in items if not isinstance(item, Article)]
     if not paths:
         return articles, []
     reading = read(paths, options)
-    return [*_with_provenance(reading), *articles], reading.notes()
-
-
-def _with_provenance(reading: Reading) -> list[Article]:
-    places = {
-        source: place_of(source) for source in {a.source for a in reading.articles} - {"standard input"} if source
-    }
-    return [
-        replace(a, private=bool(reading.restricted) and a.id in reading.restricted, place=places.get(a.source or ""))
-        for a in reading.articles
-    ]
+    return [*reading.articles, *articles], reading.notes()
 
 
 def listed(material: Material) -> list[Source | Article]:

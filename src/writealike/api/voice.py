@@ -19,9 +19,10 @@ from writealike.engines.count.engine import CountEngine
 from writealike.engines.protocol import NEURAL_ENGINES, Engine, Score, Tuned
 from writealike.errors import EngineError, OptionError, ReadError, SavedElsewhereError, WouldDropEnginesError
 from writealike.options import FilePath, checked, takes
-from writealike.read import ReadOptions, read_text, tidy
+from writealike.read import ReadOptions, read_text
 from writealike.text.corpus import Corpus, concatenate
 from writealike.text.habits import Habits
+from writealike.text.spacing import tidy
 from writealike.train.options import TuneOptions
 
 if TYPE_CHECKING:

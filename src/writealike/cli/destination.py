@@ -8,9 +8,9 @@ import click
 from writealike import Article
 from writealike.api.manuscript import Manuscript
 from writealike.cli.shared import note
+from writealike.errors import counted
 from writealike.render.formats import FORMATS, MARKDOWN_BREAK
 from writealike.store.output import check_output, file_names, holds, write_folder, write_output
-from writealike.text.phrasing import counted
 
 _BY_SUFFIX = {suffix: name for name, form in FORMATS.items() for suffix in form.suffixes}
 

@@ -12,10 +12,10 @@ from writealike.api.options import CompareOptions
 from writealike.cli.flags import flags, force_option, json_option, sources_argument, voice_argument
 from writealike.cli.shared import Given, note, print_json, read_sources
 from writealike.engines.protocol import EngineChoice
+from writealike.errors import counted
 from writealike.judge.report import Comparison
 from writealike.read import ReadOptions
 from writealike.store import check_output, write_output
-from writealike.text.phrasing import counted
 from writealike.text.tokens import UNTIDY
 
 

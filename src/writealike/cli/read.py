@@ -10,10 +10,10 @@ import click
 from writealike.article import KINDS, Article, Block
 from writealike.cli.flags import flags, force_option, sources_argument
 from writealike.cli.shared import Given, read_sources
+from writealike.errors import counted
 from writealike.read import LeftOut, ReadOptions
 from writealike.render.formats import FORMATS, to_markdown
 from writealike.store.output import file_names, write_folder
-from writealike.text.phrasing import counted
 from writealike.text.words import fold_text
 
 _TITLE_WIDTH = 60
@@ -46,7 +46,7 @@ def read(
     result = read_sources(sources, ReadOptions(**reading))
     articles = [_folded(article) for article in result.articles] if fold else result.articles
     if output:
-        _save(articles, output, force, private=bool(result.restricted))
+        _save(articles, output, force, private=any(article.private for article in articles))
         click.echo(f"Saved {counted(len(articles), 'article')} in {output}", err=True)
     if as_json:
         click.echo(FORMATS["json"].render(articles), nl=False)

@@ -13,10 +13,9 @@ from writealike import Article
 from writealike.api.options import ExportOptions, LearnOptions, RemoveOptions
 from writealike.cli.flags import flags, force_option, json_option, sources_argument, voice_argument
 from writealike.cli.shared import Given, learn_sources, note, print_json, read_sources
-from writealike.errors import needing_extra
+from writealike.errors import counted, needing_extra
 from writealike.read import ReadOptions
 from writealike.store import check_voice_output
-from writealike.text.phrasing import counted
 from writealike.text.tokens import UNTIDY
 
 _MOST_NAMED = 50

@@ -13,9 +13,9 @@ from writealike.api.imitator import Imitator
 from writealike.api.options import LearnOptions, NextOptions
 from writealike.cli.flags import flags, force_option, json_option, share_option, voices_or_sources_argument
 from writealike.cli.shared import Given, learn_sources, note, print_json
+from writealike.errors import counted
 from writealike.render.formats import FORMATS
 from writealike.store import is_voice
-from writealike.text.phrasing import counted
 
 _BAR = 30
 

@@ -3,6 +3,5 @@
 from writealike.read.options import ReadOptions
 from writealike.read.pipeline import Source, Sources, read, read_as_drafts, read_text
 from writealike.read.reading import LeftOut, Reading
-from writealike.read.spacing import tidy
 
-__all__ = ["LeftOut", "ReadOptions", "Reading", "Source", "Sources", "read", "read_as_drafts", "read_text", "tidy"]
+__all__ = ["LeftOut", "ReadOptions", "Reading", "Source", "Sources", "read", "read_as_drafts", "read_text"]

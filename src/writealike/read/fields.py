@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from writealike.read.post import Body, Post, Status, strictest
-from writealike.read.spacing import one_line, plain_line
+from writealike.text.spacing import one_line, plain_line
 
 TEXT = (
     *("contenthtml", "bodyhtml", "html", "bodymarkdown", "markdown", "content", "body", "text", "fulltext"),

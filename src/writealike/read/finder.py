@@ -22,6 +22,8 @@ MAX_UNPACKED_BYTES = 2 << 30
 MAX_ZIP_DEPTH = 3
 # Prose shrinks to a third, and the most repetitive export to about a thirtieth.
 MAX_ZIP_RATIO = 500
+STANDARD_INPUT = "standard input"
+
 _RATIO_APPLIES_FROM = 64 << 20
 
 _ADDRESS = re.compile(r"(?:https?|feed|ftp):/|www\.", re.IGNORECASE)
@@ -48,7 +50,7 @@ class Finder:
     def _outer_files(self, source: str) -> Iterator[File]:
         path = Path(source)
         if source == "-":
-            yield _piped("standard input", sys.stdin.buffer)
+            yield _piped(STANDARD_INPUT, sys.stdin.buffer)
         elif not os.path.exists(source):  # noqa: PTH110 (never raises, and "" is not the current folder)
             if _ADDRESS.match(source):
                 raise ReadError(

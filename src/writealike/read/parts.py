@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from writealike.read.post import Body, Status
+from writealike.read.post import Body, RestrictedParts, Span, Status
 
 # Plugins and themes name their shortcodes, tags and components freely, but from few words.
 _NAMES = {
@@ -22,12 +21,6 @@ _NAMES = {
 }
 
 
-class Span(NamedTuple):
-    start: int
-    end: int
-    status: Status
-
-
 class Tag(NamedTuple):
     """An opening tag and the status of what it holds, or a closing tag, which has none.
 
@@ -40,31 +33,8 @@ class Tag(NamedTuple):
     binding: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Parts:
-    """A post's markup and its restricted spans, which may nest."""
-
-    markup: str
-    spans: list[Span]
-    render: Callable[[str], Body]
-
-    def body(self, taken: Collection[Status]) -> Body:
-        """The body with only those spans whose status is taken."""
-        body = self.render(without(self.markup, (span for span in self.spans if span.status not in taken)))
-        body.parts = self
-        return body
-
-
-def without(markup: str, spans: Iterable[Span]) -> str:
-    pieces, position = [], 0
-    for start, end, _ in sorted(spans):
-        pieces.append(markup[position:start])
-        position = max(position, end)
-    return "".join(pieces) + markup[position:]
-
-
 def public_body(markup: str, spans: list[Span], render: Callable[[str], Body]) -> Body:
-    return Parts(markup, spans, render).body(()) if spans else render(markup)
+    return RestrictedParts(markup, spans, render).body(()) if spans else render(markup)
 
 
 def status_of_tag(name: str) -> Status:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from writealike.article import Article
-from writealike.errors import ReadError
+from writealike.article import Article, place_of
+from writealike.errors import ReadError, counted
+from writealike.options import checked
 from writealike.read.options import ReadOptions
 from writealike.read.post import NotWritingError, Post, Status, UnreadableError
 from writealike.read.reading import LeftOut, Reading
-from writealike.read.spacing import bare_words, one_line
-from writealike.text.phrasing import counted
+from writealike.text.spacing import bare_words, one_line
 
 if TYPE_CHECKING:
     from writealike.read.files import File
@@ -34,10 +34,12 @@ def read(sources: Sources, options: ReadOptions = _DEFAULTS, on_progress: Progre
 
     `on_progress(done, total)` is called as the work goes on. Raises ReadError if nothing usable is found.
     """
+    from writealike.read.finder import STANDARD_INPUT
     from writealike.read.repeats import cut_boilerplate, drop_copies
     from writealike.read.selection import left_out, select
 
-    names = [os.fspath(each) for each in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
+    names = list(map(os.fspath, checked("sources", sources, Sequence[Source])))
+    checked("options", options, ReadOptions)
     reading = Reading()
     posts = _read_files(names, options, reading, on_progress)
     posts = select(posts, names, options, reading)
@@ -46,12 +48,11 @@ def read(sources: Sources, options: ReadOptions = _DEFAULTS, on_progress: Progre
     posts, copies = drop_copies(posts)
     reading.left_out += [left_out(post, "copy of another post") for post in copies]
     cut_boilerplate(posts)
+    places = {source: None if source == STANDARD_INPUT else place_of(source) for source in {p.source for p in posts}}
     for post in posts:
-        reading.articles.append(_article(post, post.source))
+        reading.articles.append(_article(post, post.source, places[post.source]))
         reading.left_out += _parts_left_out(post)
         reading.authors.update(post.authors)
-    pairs = zip(reading.articles, posts, strict=True)
-    reading.restricted = frozenset(article.id for article, post in pairs if post.status is not Status.PUBLISHED)
     if not reading.articles:
         raise ReadError(_why_nothing(names, reading))
     return reading
@@ -158,9 +159,17 @@ def _settle_headline(post: Post) -> None:
             post.subtitle = None
 
 
-def _article(post: Post, source: str | None) -> Article:
-    blocks = tuple(post.body.blocks)
-    return Article(title=post.title, subtitle=post.subtitle, date=post.date, source=source, blocks=blocks)
+def _article(post: Post, source: str | None, place: str | None = None) -> Article:
+    blocks, private = tuple(post.body.blocks), post.status is not Status.PUBLISHED
+    return Article(
+        title=post.title,
+        subtitle=post.subtitle,
+        date=post.date,
+        source=source,
+        blocks=blocks,
+        private=private,
+        place=place,
+    )
 
 
 def _parts_left_out(post: Post) -> list[LeftOut]:

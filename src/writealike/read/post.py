@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from writealike.article import Block
-
-if TYPE_CHECKING:
-    from writealike.read.parts import Parts
 
 PRIVATE_DATA = "subscriber, message or account data"
 
@@ -63,7 +60,7 @@ class Body:
 
     blocks: list[Block] = field(default_factory=list)
     cuts: list[tuple[str, str]] = field(default_factory=list)
-    parts: Parts | None = None
+    parts: RestrictedParts | None = None
 
     def length(self) -> int:
         return sum(len(block.text) for block in self.blocks)
@@ -102,3 +99,32 @@ class UnreadableError(Exception):
 
 class NotWritingError(UnreadableError):
     """A file is sound, but is no part of the author's writing, so it is counted and not named."""
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    status: Status
+
+
+@dataclass(frozen=True, slots=True)
+class RestrictedParts:
+    """A post's markup and its restricted spans, which may nest."""
+
+    markup: str
+    spans: list[Span]
+    render: Callable[[str], Body]
+
+    def body(self, taken: Collection[Status]) -> Body:
+        """The body with only those spans whose status is taken."""
+        body = self.render(without(self.markup, (span for span in self.spans if span.status not in taken)))
+        body.parts = self
+        return body
+
+
+def without(markup: str, spans: Iterable[Span]) -> str:
+    pieces, position = [], 0
+    for start, end, _ in sorted(spans):
+        pieces.append(markup[position:start])
+        position = max(position, end)
+    return "".join(pieces) + markup[position:]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from writealike.article import Article
-from writealike.text.phrasing import counted
+from writealike.errors import counted
 
 _MOST_NAMED = 10
 
@@ -28,16 +28,12 @@ class LeftOut:
 
 @dataclass(slots=True)
 class Reading:
-    """`authors` counts articles by the names that the sources give. `warnings` are about what was taken.
-
-    `restricted` holds the ids of the articles that only `include_private` or `include_paid` let in.
-    """
+    """`authors` counts articles by the names that the sources give. `warnings` are about what was taken."""
 
     articles: list[Article] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     authors: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
-    restricted: frozenset[str] = frozenset()
 
     def notes(self) -> list[str]:
         """Short lines on what a user would want to know without asking."""

@@ -1,17 +1,17 @@
 """What is met more than once: copies of a post, and the sign-offs and disclaimers that posts share."""
 
 from collections import Counter, defaultdict
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from writealike.article import Block
 from writealike.read.post import Post
-from writealike.read.spacing import bare_words
+from writealike.text.overlap import are_same_post
+from writealike.text.spacing import bare_words
 
 _REPEATED = "repeated across posts"
 _FEWEST_REPEATS = 3
 # Copies are looked for among the latest posts that open alike, so that the time stays linear.
 _OPENING_BLOCKS, _OPENING_WORDS, _MOST_CANDIDATES = 3, 8, 4
-_LONG_POST_WORDS = 50
 _DISCLAIMER_WORDS, _DISCLAIMER_SHARE = 8, 0.1
 
 
@@ -99,15 +99,4 @@ def _are_copies(first: Post, second: Post, counts: Counter[str]) -> bool:
         return False  # One export lists them as two posts.
     if titles_agree and first.body.blocks == second.body.blocks:
         return True
-    fewer, more = sorted((_phrases(_own_texts(post, counts)) for post in (first, second)), key=len)
-    overlap = len(fewer & more) / max(len(fewer), 1)
-    if titles[0] and titles[0] == titles[1] and first.date == second.date and first.date:
-        return overlap >= 0.5  # The post was edited, or one copy is an excerpt.
-    if titles[0] and titles_agree and not (first.date and second.date and first.date != second.date):
-        return overlap >= 0.8
-    return overlap >= 0.9 and len(fewer) >= _LONG_POST_WORDS and len(fewer) * 2 > len(more)
-
-
-def _phrases(texts: list[str]) -> set[tuple[str, ...]]:
-    words = bare_words(" ".join(texts)).split()
-    return set(zip(words, islice(words, 1, None), islice(words, 2, None), strict=False)) or {tuple(words)}
+    return are_same_post(first, second, (" ".join(_own_texts(first, counts)), " ".join(_own_texts(second, counts))))

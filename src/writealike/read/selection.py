@@ -8,13 +8,12 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import PurePath
 
-from writealike.errors import ReadError
+from writealike.errors import ReadError, counted
 from writealike.read.dates import is_day_first, parse_date
 from writealike.read.options import ReadOptions
 from writealike.read.post import Post, Status, strictest
 from writealike.read.reading import LeftOut, Reading, list_names
-from writealike.read.spacing import bare_words, one_line, tidy
-from writealike.text.phrasing import counted
+from writealike.text.spacing import bare_words, one_line, tidy
 
 _STATUSES = list(Status)
 _FLAGS = {

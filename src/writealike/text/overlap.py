@@ -1,18 +1,51 @@
-"""Articles that are much the same, by the five-word runs that they share."""
+"""The one definition of "the same post", and finding likely pairs by the runs of words that they share."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from writealike.text.corpus import Corpus
+from writealike.text.spacing import bare_words
 from writealike.text.words import NOT_A_WORD, Hashes, hash_runs
 
 Numbers = NDArray[np.intp]
 
 _RUN = 5
 _SAME = 0.5
-_FEWEST_RUNS_OF_A_VERSION = 30  # shorter posts can be alike without being the same post
+_FEWEST_PHRASES = 30  # shorter posts can be alike without being the same post
+_LONG_POST = 50
+
+
+class Headed(Protocol):
+    @property
+    def title(self) -> str | None: ...
+    @property
+    def date(self) -> str | None: ...
+
+
+def are_same_post(one: Headed, other: Headed, texts: tuple[str, str], revised: bool = False) -> bool:
+    """The less their titles and dates agree, the more their `texts` must.
+
+    Two copies in one export are nearly alike. A post that is read again later may be much `revised`.
+    """
+    fewer, more = sorted(map(_phrases, texts), key=len)
+    shared = len(fewer & more)
+    short, long = sorted((bare_words(one.title), bare_words(other.title)), key=len)
+    if short and short == long and one.date and one.date == other.date:
+        return shared >= (0.2 if revised else _SAME) * len(fewer)  # one may be an excerpt
+    # Two issues of a newsletter can share most of their words, but not their date.
+    dates_differ = one.date and other.date and one.date != other.date
+    if revised:
+        return not dates_differ and shared >= max(_FEWEST_PHRASES, _SAME * len(more))
+    if short and f" {short} " in f" {long} " and not dates_differ:
+        return shared >= 0.8 * len(fewer)
+    return shared >= 0.9 * len(fewer) and len(fewer) >= _LONG_POST and 2 * len(fewer) > len(more)
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    words = bare_words(text).split()
+    return set(zip(words, words[1:], words[2:], strict=False)) or {tuple(words)}
 
 
 class _Overlaps(NamedTuple):
@@ -41,13 +74,13 @@ def near_duplicate_groups(corpus: Corpus) -> Numbers:
     return groups[groups]
 
 
-def versions(old: Corpus, new: Corpus) -> list[tuple[int, int]]:
-    """Pairs of an old and a new article where half of each is in the other, the most alike first."""
+def likely_versions(old: Corpus, new: Corpus) -> list[tuple[int, int]]:
+    """Pairs of an old and a new article that have much in common, the most alike first."""
     pairs = _overlaps(np.concatenate((old.words(), new.words())))
     count = len(old.article_starts) - 1
     likeness = pairs.shared / pairs.sizes.max(axis=0)
-    found = (pairs.older < count) & (pairs.newer >= count) & (pairs.shared >= _FEWEST_RUNS_OF_A_VERSION)
-    best_first = sorted(np.flatnonzero(found & (likeness >= _SAME)), key=lambda at: -likeness[at])
+    found = (pairs.older < count) & (pairs.newer >= count)
+    best_first = sorted(np.flatnonzero(found & (likeness >= _SAME / 2)), key=lambda at: -likeness[at])
     return [(int(pairs.older[at]), int(pairs.newer[at]) - count) for at in best_first]
 
 

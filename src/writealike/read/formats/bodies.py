@@ -4,7 +4,7 @@ import re
 
 from writealike.read.formats.plain_text import TEXT_MARKERS, plain_blocks
 from writealike.read.post import Body
-from writealike.read.spacing import unescape
+from writealike.text.spacing import unescape
 
 _TAG = re.compile(r"</(?:p|div|a|h[1-6]|li|b|i|em|strong|span|blockquote|table)>|<(?:p|br ?/?|img [^<>]*)>", re.I)
 _PARAGRAPH_TAG = re.compile(r"<(?:p|div)[\s>]", re.IGNORECASE)

@@ -15,7 +15,7 @@ from writealike.read.formats.recognise import CHAT_STAMP
 from writealike.read.formats.shapes import ID, checked
 from writealike.read.post import Body, Post, Status
 from writealike.read.sites.settings import read_settings
-from writealike.read.spacing import one_line, plain_lines, tidy, without_inline_markup
+from writealike.text.spacing import one_line, plain_lines, tidy, without_inline_markup
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _NUMERIC_DAY = re.compile(r"(\d{1,4})([-/.年년]) ?(\d\d?)(?:\2|[月월]) ?(\d{1,4})")

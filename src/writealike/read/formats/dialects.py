@@ -8,8 +8,8 @@ from typing import Literal
 
 from writealike.read.fields import Fields
 from writealike.read.html.fragment import html_body
-from writealike.read.parts import Span, Tag, public_body, restricted_spans, status_of_tag
-from writealike.read.post import Body, Status
+from writealike.read.parts import Tag, public_body, restricted_spans, status_of_tag
+from writealike.read.post import Body, Span, Status
 
 Dialect = Literal["markdown", "pandoc", "mdx", "html"]
 

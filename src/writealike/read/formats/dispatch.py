@@ -129,7 +129,7 @@ def _read_plain(text: str, file: File, placing: Placing, options: ReadOptions) -
     is_markdown = FORMATS.get(file.suffix) == "markdown"
     if is_markdown:
         from writealike.read.formats.dialects import restricted_parts
-        from writealike.read.parts import without
+        from writealike.read.post import without
 
         text = without(text, restricted_parts(text))
     whole = placing.post(fields, file.source)

@@ -7,7 +7,7 @@ from writealike.read.files import File, decode
 from writealike.read.formats.xml import Element, children, local_name, parse_xml, text_of
 from writealike.read.html.fragment import html_body
 from writealike.read.post import Post
-from writealike.read.spacing import one_line
+from writealike.text.spacing import one_line
 
 _TAGS = {
     "heading": "h2",

@@ -10,7 +10,7 @@ from writealike.read.formats.table import table_records
 from writealike.read.formats.xml import Element, children, markup_of, text_of
 from writealike.read.html.fragment import html_body, html_line
 from writealike.read.post import Body, Post, Status, strictest
-from writealike.read.spacing import one_line, unescape
+from writealike.text.spacing import one_line, unescape
 
 # What blog engines add below a post or an excerpt.
 _TRAILER = re.compile(

@@ -11,8 +11,8 @@ from writealike.read.formats.bodies import any_body
 from writealike.read.formats.dialects import markdown_body, restricted_parts, to_html
 from writealike.read.formats.shapes import ID, checked, json_values
 from writealike.read.html.fragment import html_body
-from writealike.read.parts import Span, Tag, public_body, restricted_spans, without
-from writealike.read.post import Body, Post, Status, strictest
+from writealike.read.parts import Tag, public_body, restricted_spans
+from writealike.read.post import Body, Post, Span, Status, strictest, without
 
 Record = dict[str, Any]
 

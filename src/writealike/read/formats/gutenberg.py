@@ -6,7 +6,7 @@ from writealike.article import Block
 from writealike.read.formats.chapters import split_chapters
 from writealike.read.formats.plain_text import plain_blocks
 from writealike.read.post import Post
-from writealike.read.spacing import bare_words
+from writealike.text.spacing import bare_words
 
 _START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]*\*\*\*", re.IGNORECASE)
 _END = re.compile(r"^[* ]*End of (?:th(?:e|is) )?Project Gutenberg", re.IGNORECASE | re.MULTILINE)

@@ -8,7 +8,7 @@ from writealike.read.formats.table import table_records
 from writealike.read.html.fragment import html_body, whole_body
 from writealike.read.html.walk import lay_out, parse
 from writealike.read.post import Post, Status, UnreadableError, strictest
-from writealike.read.spacing import bare_words, one_line, unescape
+from writealike.text.spacing import bare_words, one_line, unescape
 
 Index = dict[str, Fields]
 

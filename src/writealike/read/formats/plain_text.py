@@ -7,8 +7,8 @@ from itertools import pairwise
 from writealike.article import Block, Kind
 from writealike.read.options import ReadOptions
 from writealike.read.post import Body, Post
-from writealike.read.spacing import tidy, tidy_paragraphs, without_controls
 from writealike.text.sentences import ends_sentence
+from writealike.text.spacing import tidy, tidy_paragraphs, without_controls
 
 # Text that was prepared for tuning GPT-2 has these between its posts.
 TEXT_MARKERS = re.compile(r"<\|(?:start|end|begin)_?of_?text\|>")
@@ -98,7 +98,7 @@ def _chunk_blocks(chunk: str, margin: int, alone: bool) -> Iterator[Block]:
 
 
 def _marked_groups(lines: list[str]) -> list[tuple[Kind, list[str]]]:
-    """Parts lines at bullets and at quote marks, and takes those marks off."""
+    """RestrictedParts lines at bullets and at quote marks, and takes those marks off."""
     groups: list[tuple[Kind, list[str]]] = []
     for line in lines:
         kind, above = groups[-1] if groups else (None, [])

@@ -8,7 +8,7 @@ from writealike.read.formats.bodies import looks_like_markdown
 from writealike.read.front_matter import split_front_matter
 from writealike.read.options import ReadOptions
 from writealike.read.post import NotWritingError, UnreadableError
-from writealike.read.spacing import plain_lines
+from writealike.text.spacing import plain_lines
 
 
 def _by_suffix(groups: dict[str, str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from writealike.read.formats.social import read_meta_posts, read_outbox, read_sh
 from writealike.read.formats.table import table_records
 from writealike.read.options import ReadOptions
 from writealike.read.post import PRIVATE_DATA, Body, NotWritingError, Post, Status, UnreadableError
-from writealike.read.spacing import tidy
+from writealike.text.spacing import tidy
 
 _COMMENT_FIELDS = {"commentauthor", "commentcontent", "commenter", "commentpostid"}
 _MESSAGE_FIELDS = {"recipient", "recipientid", "sendername", "senderid", "conversationid"}

@@ -9,7 +9,7 @@ from writealike.article import Block
 from writealike.read.fields import Fields
 from writealike.read.formats.shapes import checked
 from writealike.read.post import Body, Post, Status, strictest
-from writealike.read.spacing import tidy
+from writealike.text.spacing import tidy
 
 Activity = dict[str, Any]
 

@@ -10,7 +10,7 @@ from writealike.read.files import File, decode
 from writealike.read.formats.shapes import ID, checked, json_values
 from writealike.read.formats.social import Message, join_threads, typed_body
 from writealike.read.post import PRIVATE_DATA, NotWritingError, Post, Status, strictest
-from writealike.read.spacing import unescape
+from writealike.text.spacing import unescape
 
 Tweet = dict[str, Any]
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 from writealike.read.fields import named_status
 from writealike.read.formats.xml import Element, children, markup_of, text_of
 from writealike.read.html.fragment import html_body, html_line
-from writealike.read.parts import Span, Tag, public_body, restricted_spans, status_of_tag, without
-from writealike.read.post import Body, Post, Status, strictest
-from writealike.read.spacing import unescape
+from writealike.read.parts import Tag, public_body, restricted_spans, status_of_tag
+from writealike.read.post import Body, Post, Span, Status, strictest, without
+from writealike.text.spacing import unescape
 
 # What stands inside these pairs is not prose, so they become the HTML that says so. Others only style text.
 _ELEMENTS = {

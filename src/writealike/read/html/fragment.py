@@ -9,9 +9,9 @@ from writealike.article import Block
 from writealike.read.html import clutter
 from writealike.read.html.layout import Layout, Passage
 from writealike.read.html.walk import lay_out, parse
-from writealike.read.parts import Span, public_body
-from writealike.read.post import Body
-from writealike.read.spacing import one_line
+from writealike.read.parts import public_body
+from writealike.read.post import Body, Span
+from writealike.text.spacing import one_line
 
 
 def html_body(markup: str) -> Body:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from writealike.read.html import clutter
 from writealike.read.html.layout import Passage, Region
 from writealike.read.html.metadata import TITLE_SEPARATOR, Metadata
-from writealike.read.spacing import bare_words
+from writealike.text.spacing import bare_words
 
 _POST_TITLE = re.compile("(?:entry|post)-title")
 _LONGEST_TITLE = 250

@@ -9,7 +9,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from writealike.read.spacing import one_line
+from writealike.text.spacing import one_line
 
 TITLE_SEPARATOR = re.compile(r" (?:[|·•»«—–-]|::) ")
 

@@ -14,7 +14,7 @@ from writealike.read.html.clutter import Attributes
 from writealike.read.html.layout import HEADING_TAGS, MOSTLY_LINKS, TEXT_TAGS, Layout, Passage, Region
 from writealike.read.html.limits import within_limits
 from writealike.read.post import Status
-from writealike.read.spacing import tidy
+from writealike.text.spacing import tidy
 
 _BLOCK_TAGS = TEXT_TAGS | {
     *("address", "article", "aside", "body", "caption", "center", "details", "dialog", "div", "fieldset"),
@@ -207,7 +207,7 @@ class _Walk:
 
 
 def _part_bold_line(pieces: list[tuple[str, _Style]]) -> list[list[tuple[str, _Style]]]:
-    """Parts a bold first line, which is a heading, from the plain text below it. A speaker's name stays."""
+    """RestrictedParts a bold first line, which is a heading, from the plain text below it. A speaker's name stays."""
     end = next((index for index, (text, _) in enumerate(pieces) if text == _BREAK), len(pieces))
     line, rest = _passage(pieces[:end]), pieces[end + 1 :]
     is_heading = line and line.kind != pieces[0][1].kind and not line.text.endswith(":")

@@ -4,8 +4,8 @@ from functools import cached_property
 
 from writealike.errors import CannotWriteError, OptionError
 from writealike.options import Options, option
-from writealike.read.spacing import tidy
 from writealike.text.phrases import Phrase
+from writealike.text.spacing import tidy
 from writealike.text.words import fold_word
 from writealike.write.guards.copying import is_exempt
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from writealike.options import option
-from writealike.read.spacing import tidy
 from writealike.text.sentences import Ending
+from writealike.text.spacing import tidy
 from writealike.write.outline import BlockPlan, Outliner
 from writealike.write.request import Controls
 from writealike.write.tasks.article import ArticleTask

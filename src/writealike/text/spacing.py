@@ -4,6 +4,8 @@ import html
 import re
 import unicodedata
 
+from writealike.text.words import PUNCTUATION, fold_spelling, mask_punctuation
+
 # Colour codes, controls that are not white space, lone surrogates, soft hyphens, zero-width spaces and
 # byte-order marks. Zero-width joiners stay: Persian and emoji are spelled with them.
 _INVISIBLE = "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ud800-\udfff\ufeff]"
@@ -88,4 +90,4 @@ def unescape(text: str) -> str:
 
 def bare_words(text: str | None) -> str:
     """The words alone, for comparing two spellings of one text."""
-    return " ".join(re.findall(r"[^\W_]+", (text or "").casefold()))
+    return " ".join(mask_punctuation(fold_spelling(text or "")).replace(PUNCTUATION, " ").split())
