@@ -35,7 +35,8 @@ def test_the_engine_computes_what_was_trained():
     assert nats == pytest.approx(trained(BATCH).nats.item(), rel=1e-5)
 
 
-def test_bfloat16_changes_the_loss_little():
+def test_bfloat16_changes_the_loss_little(monkeypatch):
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # its LSTM needs a CPU that has bfloat16
     assert network(in_bfloat16=True).eval()(BATCH).nats.item() == pytest.approx(
         network().eval()(BATCH).nats.item(), rel=0.01
     )

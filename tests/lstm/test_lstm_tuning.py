@@ -19,7 +19,7 @@ from writealike.train.lstm.fastai import read_checkpoint
 from writealike.train.lstm.pretrained import transfer
 from writealike.train.lstm.recipe import Workload, triangle
 from writealike.train.options import LstmOptions, TuneOptions
-from writealike.train.run import Deadline, Run
+from writealike.train.run import Deadline, TuningRun
 
 SMALL = {"base": "none", "sizes": (32, 48)}
 
@@ -39,7 +39,7 @@ def tune_only(voice, previous=None, **options):
 
     split, activities = voice.split(), []
     options = TuneOptions("lstm", **options)
-    run = Run(
+    run = TuningRun(
         articles=split.train,
         validation=split.validation,
         previous=previous,

@@ -10,7 +10,7 @@ from writealike.errors import EngineError, OptionError
 from writealike.train.learner import Batch, Outcome, Stage, TrainingPlan
 from writealike.train.loop import PATIENCE, find_rate, train
 from writealike.train.options import TuneOptions
-from writealike.train.progress import plot
+from writealike.train.progress import draw
 from writealike.train.run import Deadline
 
 SIZE = 10
@@ -123,15 +123,15 @@ def test_divergence_is_an_error():
         run(plan_for(network, stages=stages), epochs=1)
 
 
-def test_the_rate_finder_leaves_no_trace_and_its_curve_is_plotted(tmp_path):
+def test_the_rate_finder_leaves_no_trace_and_its_curve_is_plotted():
     plan = plan_for(network := Bigrams())
     curve = find_rate(plan, plan.stages[0], seed=0, deadline=Deadline(600))
     assert curve.rates[0] < curve.suggestion < curve.rates[-1]
     assert not network.table.any()
     report = run(plan, epochs=1)
     assert report.after.loss == run(plan_for(Bigrams()), epochs=1).after.loss
-    plot(replace(report, rate_curve=curve), tmp_path / "curves.svg")
-    assert all(label in (tmp_path / "curves.svg").read_text() for label in ("held-out", "learning rate"))
+    picture = draw(replace(report, rate_curve=curve), "svg")
+    assert b"held-out" in picture and b"learning rate" in picture
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from writealike.errors import EngineError, TooLittleTextError
 from writealike.sample import sample_paths
 from writealike.train.learner import DistributedState
 from writealike.train.options import TuneOptions
-from writealike.train.run import Deadline, Run
+from writealike.train.run import Deadline, TuningRun
 from writealike.train.transformer import recipe as transformer
 from writealike.train.transformer.examples import batches, cut
 from writealike.train.transformer.network import AdaptedModel
@@ -74,7 +74,9 @@ def test_decoding_in_8_bits_agrees_with_transformers(sample, tmp_path, monkeypat
     monkeypatch.setattr(DistributedState, "has_fast_bfloat16", in_bfloat16)
     base = save_base(tmp_path, family, initializer_range=0.1, **settings)
     options = TuneOptions(base=base, epochs=1, learning_rate=1e-2)
-    run = Run(articles=sample.articles[:2], validation=sample.articles[2:3], options=options, deadline=Deadline(600))
+    run = TuningRun(
+        articles=sample.articles[:2], validation=sample.articles[2:3], options=options, deadline=Deadline(600)
+    )
     tuned, report = transformer.tune(run)
     assert report.after.loss < report.before.loss
     engine = load_engine("transformer", tuned)

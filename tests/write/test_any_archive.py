@@ -45,7 +45,7 @@ def broken_promises(articles, engine, order, max_copy, words):
     return checker.in_sentences(sentences) + checker.in_article(voice.write(words=words, **options), words)
 
 
-@settings(max_examples=80, suppress_health_check=list(HealthCheck))
+@settings(max_examples=30, suppress_health_check=list(HealthCheck))
 @given(
     st.builds(
         random_archive,

@@ -38,7 +38,7 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
     def turn(engine: str) -> AbstractAsyncContextManager[object]:
         return neural_turn if engine in voice.tuned_engines else nullcontext()
 
-    def settled(request: requests.Request, *without: str) -> dict[str, Any]:
+    def settled(request: requests.JsonBody, *without: str) -> dict[str, Any]:
         return {"engine": voice.default_engine(), "seed": secrets.randbits(31)} | request.keywords(*without)
 
     @app.get("/", response_class=HTMLResponse)
@@ -107,7 +107,7 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
         return {"next": list(prediction.items()), "context": prediction.context}
 
     @app.post("/api/evidence")
-    def evidence(request: requests.Evidence) -> dict[str, Any]:
+    def evidence(request: requests.Why) -> dict[str, Any]:
         return asdict(voice.evidence(**request.keywords()))
 
     @app.post("/api/check")
@@ -115,7 +115,7 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
         return asdict(voice.check(**request.keywords()))
 
     @app.post("/api/round")
-    async def deal(request: requests.Round) -> dict[str, Any]:
+    async def deal(request: requests.Deal) -> dict[str, Any]:
         options = settled(request)
         async with turn(options["engine"]):
             dealt = await asyncio.to_thread(lambda: voice.real_or_imitation(**options))

@@ -19,7 +19,7 @@ _IN_JSON: dict[Any, Any] = {
 }
 
 
-class Request(BaseModel):
+class JsonBody(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     def keywords(self, *without: str) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def _model(options: type[writealike.Options]) -> Any:
             for alternative in declared.types:
                 kind = _IN_JSON.get(alternative, alternative) | kind
             fields[name] = kind, ... if declared.default is MISSING else None
-    return create_model(options.__name__, __base__=Request, **fields)
+    return create_model(options.__name__, __base__=JsonBody, **fields)
 
 
 # Each limits what one request may cost more tightly than the API does.
@@ -51,11 +51,11 @@ class Next(_model(writealike.NextOptions)):  # type: ignore[misc]
     top: int = Field(20, ge=1, le=1_000)
 
 
-class Evidence(_model(writealike.EvidenceOptions)): ...  # type: ignore[misc]
+class Why(_model(writealike.EvidenceOptions)): ...  # type: ignore[misc]
 
 
-class Round(_model(writealike.RoundOptions)): ...  # type: ignore[misc]
+class Deal(_model(writealike.RoundOptions)): ...  # type: ignore[misc]
 
 
-class Check(Request):
+class Check(JsonBody):
     text: str

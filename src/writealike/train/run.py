@@ -36,7 +36,7 @@ class Deadline:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run:
+class TuningRun:
     articles: Sequence[Article]
     validation: Sequence[Article]
     options: TuneOptions

@@ -12,7 +12,7 @@ from writealike.errors import needing_extra
 from writealike.train.calibration import calibrate
 from writealike.train.options import TuneOptions
 from writealike.train.progress import Progress, TuneReport
-from writealike.train.run import Deadline, Run, deferred_interrupt
+from writealike.train.run import Deadline, TuningRun, deferred_interrupt
 from writealike.train.split import Split
 
 _SECONDS_TO_LOAD = 3.0
@@ -30,7 +30,7 @@ def tune(
         wanted = _SECONDS_TO_LOAD + min(_SHARE_TO_CALIBRATE * options.seconds, _MOST_SECONDS_TO_CALIBRATE)
         seconds_after = min(wanted, options.seconds / 3)
         options = replace(options, minutes=(options.seconds - seconds_after) / 60)
-    run = Run(
+    run = TuningRun(
         articles=split.train,
         validation=split.validation,
         options=options,

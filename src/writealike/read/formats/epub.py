@@ -12,7 +12,7 @@ from writealike.read.formats.chapters import split_chapters
 from writealike.read.formats.gutenberg import inside_licence
 from writealike.read.formats.xml import Element, parse_xml, text_of
 from writealike.read.html import clutter
-from writealike.read.html.layout import HEADING_TAGS, Layout, Passage
+from writealike.read.html.layout import HEADING_TAGS, Layout, TextBlock
 from writealike.read.html.walk import lay_out, parse
 from writealike.read.post import Post, Status, UnreadableError
 
@@ -87,7 +87,7 @@ def _layout(file: File) -> Layout:
     return layout
 
 
-def _is_kept(passage: Passage, reason: str) -> bool:
+def _is_kept(passage: TextBlock, reason: str) -> bool:
     """A chapter's title often stands in a <header>, and so do the marks around a licence."""
     is_title = passage.kind == "heading" and reason in (clutter.HEADER, clutter.SUBTITLE)
     return is_title or passage.text.startswith("***")

@@ -12,7 +12,7 @@ from email.utils import parseaddr
 from writealike.read.files import File, decode
 from writealike.read.formats.plain_text import plain_blocks
 from writealike.read.html import clutter
-from writealike.read.html.headline import Template
+from writealike.read.html.headline import SiteTemplate
 from writealike.read.html.page import Page, page_post, read_page
 from writealike.read.post import Body, OptIn, Post, Status, UnreadableError, strictest
 
@@ -82,7 +82,7 @@ def _read_message(data: bytes, source: str, folders: list[str]) -> Post | Page:
     if is_html:
         page = read_page(text, source)
         page.metadata.title = subject or page.metadata.title
-        post = page_post(page, Template())
+        post = page_post(page, SiteTemplate())
     else:
         text, *signature = re.split(r"(?m)^-- \r?$", text, maxsplit=1)
         post = Post(

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from writealike.article import Block
 from writealike.read.html import clutter
-from writealike.read.html.layout import Layout, Passage
+from writealike.read.html.layout import Layout, TextBlock
 from writealike.read.html.walk import lay_out, parse
 from writealike.read.parts import public_body
 from writealike.read.post import Body, Span
@@ -31,7 +31,7 @@ def whole_body(layout: Layout) -> Body:
     return sort_passages(zip(layout.passages, reasons, strict=True))
 
 
-def sort_passages(judged: Iterable[tuple[Passage, str | None]]) -> Body:
+def sort_passages(judged: Iterable[tuple[TextBlock, str | None]]) -> Body:
     """Passages without a reason against them become blocks, and the others cuts."""
     kept, cuts = [], []
     for passage, reason in judged:
@@ -44,7 +44,7 @@ def sort_passages(judged: Iterable[tuple[Passage, str | None]]) -> Body:
     return Body(blocks=[Block(passage.kind, passage.text) for passage in kept], cuts=cuts)
 
 
-def _restricted_body(passages: list[Passage], cuts: list[tuple[str, str]]) -> Body:
+def _restricted_body(passages: list[TextBlock], cuts: list[tuple[str, str]]) -> Body:
     """Parts are spans of markup, and a parsed element has no place in its source, so each passage is written anew."""
     pieces = [f"<{passage.kind}>{html.escape(passage.text)}" for passage in passages]
     bounds = pairwise(accumulate(map(len, pieces), initial=0))

@@ -5,7 +5,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from writealike.read.html import clutter
-from writealike.read.html.layout import Passage, Region
+from writealike.read.html.layout import Region, TextBlock
 from writealike.read.html.metadata import TITLE_SEPARATOR, Metadata
 from writealike.text.spacing import bare_words
 
@@ -15,7 +15,7 @@ _LONGEST_TITLE = 250
 _SURE = 5
 
 
-class Template(NamedTuple):
+class SiteTemplate(NamedTuple):
     """The passages, and the pieces of titles, that recur across a site."""
 
     texts: Container[str] = ()
@@ -25,7 +25,7 @@ class Template(NamedTuple):
 class Headlines:
     """Ranks the passages that may be the headline: an <h1>, or better, one that agrees with a declared title."""
 
-    def __init__(self, passages: list[Passage], metadata: Metadata, template: Template) -> None:
+    def __init__(self, passages: list[TextBlock], metadata: Metadata, template: SiteTemplate) -> None:
         self._passages, self._metadata, self._template = passages, metadata, template
         self._ranks: dict[int, int] = {}
         declared = [bare_words(title) for title in (metadata.title, metadata.tab) if title]

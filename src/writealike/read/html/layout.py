@@ -52,7 +52,7 @@ class Totals:
 
 
 @dataclass(slots=True)
-class Passage:
+class TextBlock:
     """`linked` is the share of the text that lies in links. `clutter` comes from its inline elements.
 
     `prose` is how many of its characters speak for running text. It has a `restriction` if it is not for every reader.
@@ -71,7 +71,7 @@ class Passage:
 class Layout:
     """`regions` are in document order, so the first is the whole body and a parent precedes its children."""
 
-    passages: list[Passage]
+    passages: list[TextBlock]
     regions: list[Region]
 
     def reasons(self, corrections: Mapping[Region, str | None] | None = None) -> list[str | None]:

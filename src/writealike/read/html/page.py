@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from writealike.read.dates import date_in_path, date_in_text
 from writealike.read.html import clutter
 from writealike.read.html.fragment import sort_passages
-from writealike.read.html.headline import Headlines, Template
-from writealike.read.html.layout import FULL_PARAGRAPH, Layout, Passage, Region
+from writealike.read.html.headline import Headlines, SiteTemplate
+from writealike.read.html.layout import FULL_PARAGRAPH, Layout, Region, TextBlock
 from writealike.read.html.main_text import is_marked, main_region
 from writealike.read.html.metadata import Metadata, read_metadata
 from writealike.read.html.trimming import clutter_within, trim
@@ -39,7 +39,7 @@ def read_page(markup: str, source: str) -> Page:
     return Page(source, layout, metadata, Status.NOT_A_POST if is_redirect else Status.PUBLISHED)
 
 
-def page_post(page: Page, template: Template) -> Post:
+def page_post(page: Page, template: SiteTemplate) -> Post:
     layout, passages = page.layout, page.layout.passages
     headlines = Headlines(passages, page.metadata, template)
     sure = headlines.sure()
@@ -78,14 +78,14 @@ def page_post(page: Page, template: Template) -> Post:
     )
 
 
-def _opening(passages: list[Passage], reasons: list[str | None], main: Region) -> int:
+def _opening(passages: list[TextBlock], reasons: list[str | None], main: Region) -> int:
     """Where the first real paragraph of the body stands."""
     prose = [index for index in range(main.start, main.end) if not reasons[index] and passages[index].prose]
     full = (index for index in prose if len(passages[index].text) > FULL_PARAGRAPH)
     return next(full, prose[-1] if prose else main.end)
 
 
-def _cut_outside(passages: list[Passage], reasons: list[str | None], start: int, main: Region) -> None:
+def _cut_outside(passages: list[TextBlock], reasons: list[str | None], start: int, main: Region) -> None:
     """The body runs from `start` to the end of the main region."""
     for index, reason in enumerate(reasons):
         if index < start:
@@ -96,6 +96,6 @@ def _cut_outside(passages: list[Passage], reasons: list[str | None], start: int,
             reasons[index] = reason or _OUTSIDE
 
 
-def _is_lead(passage: Passage) -> bool:
+def _is_lead(passage: TextBlock) -> bool:
     """An opening paragraph often has a container of its own, between the headline and the rest."""
     return passage.prose > FULL_PARAGRAPH and ends_sentence(passage.text)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from writealike.read.html.headline import Template
+from writealike.read.html.headline import SiteTemplate
 from writealike.read.html.page import Page, page_post
 from writealike.read.post import Post, Status
 
@@ -53,7 +53,7 @@ def _is_main(page: Page, entries: set[int]) -> bool:
     return not any(region.start < region.end <= min(entries) for region in marked)
 
 
-def _template(pages: list[Page]) -> Template:
+def _template(pages: list[Page]) -> SiteTemplate:
     """What many posts share. Copies of one post count once."""
     posts = list({tuple(each.text for each in page.layout.passages): page for page in pages}.values())
     texts = [{each.text for each in page.layout.passages} for page in posts]
@@ -61,8 +61,8 @@ def _template(pages: list[Page]) -> Template:
     shared = _recurring(texts, fewest)
     # Among so few, pages that share nearly everything are more likely a post and its printer copy.
     if len(posts) <= _FEW_PAGES and any(_length(shared) > 0.85 * _length(own) for own in texts):
-        return Template()
-    return Template(shared, _recurring([set(page.metadata.names()) for page in posts], fewest))
+        return SiteTemplate()
+    return SiteTemplate(shared, _recurring([set(page.metadata.names()) for page in posts], fewest))
 
 
 def _length(texts: set[str]) -> int:

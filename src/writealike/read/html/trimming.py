@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from writealike.read.dates import date_in_text
 from writealike.read.html import clutter
-from writealike.read.html.layout import FULL_PARAGRAPH, TEXT_TAGS, Layout, Passage, Region, Totals
+from writealike.read.html.layout import FULL_PARAGRAPH, TEXT_TAGS, Layout, Region, TextBlock, Totals
 from writealike.read.html.main_text import LONGEST_TEASER
 from writealike.text.sentences import ends_sentence
 
@@ -62,7 +62,7 @@ def clutter_within(main: Region, layout: Layout) -> dict[Region, str | None]:
     return corrections
 
 
-def _clutter_in_box(box: Region, passages: list[Passage], prose: float, is_apart: bool) -> str | None:
+def _clutter_in_box(box: Region, passages: list[TextBlock], prose: float, is_apart: bool) -> str | None:
     """A teaser for another post, an invitation to sign up, a picture's caption, or a widget's labels."""
     held = passages[box.start : min(box.end, box.start + _BOX_PASSAGES + 1)]
     is_small = prose < LONGEST_TEASER and len(held) <= _BOX_PASSAGES
@@ -80,7 +80,7 @@ def _clutter_in_box(box: Region, passages: list[Passage], prose: float, is_apart
     return None
 
 
-def trim(passages: list[Passage], reasons: list[str | None], is_marked: bool) -> None:
+def trim(passages: list[TextBlock], reasons: list[str | None], is_marked: bool) -> None:
     """Gives a reason to more passages. If the page marks its body, the links in that are the author's."""
     _cut_comments(passages, reasons)
     _cut_pointers(passages, reasons)
@@ -99,7 +99,7 @@ def trim(passages: list[Passage], reasons: list[str | None], is_marked: bool) ->
     _cut_orphan_headings(passages, reasons)
 
 
-def _is_byline(passage: Passage) -> bool:
+def _is_byline(passage: TextBlock) -> bool:
     text = passage.text
     if len(text) > _LONGEST_BYLINE or passage.kind == "quote":
         return False
@@ -112,7 +112,7 @@ def _is_byline(passage: Passage) -> bool:
     return bool(_BYLINE.match(text) and (is_label or (date and len(text) < 60))) or bool(date and is_label)
 
 
-def _cut_comments(passages: list[Passage], reasons: list[str | None]) -> None:
+def _cut_comments(passages: list[TextBlock], reasons: list[str | None]) -> None:
     """All that follows a heading such as "3 comments". A bare "Comments" must be the last heading."""
     kept = [index for index, reason in enumerate(reasons) if not reason]
     headings = [index for index in kept[1:] if passages[index].kind == "heading"]
@@ -123,7 +123,7 @@ def _cut_comments(passages: list[Passage], reasons: list[str | None]) -> None:
             return
 
 
-def _cut_pointers(passages: list[Passage], reasons: list[str | None]) -> None:
+def _cut_pointers(passages: list[TextBlock], reasons: list[str | None]) -> None:
     """Links that interrupt the text, in brackets or after a label such as "Related:". Those at its end are sources."""
     kept = [index for index, reason in enumerate(reasons) if not reason]
     full = [at for at, index in enumerate(kept) if passages[index].prose > FULL_PARAGRAPH] or [0]
@@ -137,7 +137,7 @@ def _cut_pointers(passages: list[Passage], reasons: list[str | None]) -> None:
             reasons[index] = clutter.PROMOTION
 
 
-def _cut_orphan_headings(passages: list[Passage], reasons: list[str | None]) -> None:
+def _cut_orphan_headings(passages: list[TextBlock], reasons: list[str | None]) -> None:
     """A heading goes the way of its section, if all of that was the site's."""
     below: str | None = clutter.NAVIGATION
     has_own_text = False

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from writealike.article import Kind
 from writealike.read.html import clutter
 from writealike.read.html.clutter import Attributes
-from writealike.read.html.layout import HEADING_TAGS, MOSTLY_LINKS, TEXT_TAGS, Layout, Passage, Region
+from writealike.read.html.layout import HEADING_TAGS, MOSTLY_LINKS, TEXT_TAGS, Layout, Region, TextBlock
 from writealike.read.html.limits import within_limits
 from writealike.read.post import Status
 from writealike.text.spacing import tidy
@@ -70,7 +70,7 @@ class _Style:
 
 class _Walk:
     def __init__(self) -> None:
-        self.passages: list[Passage] = []
+        self.passages: list[TextBlock] = []
         self.regions = [Region("body", {}, None, None, 0, 0)]
         # The passage under way.
         self.pieces: list[tuple[str, _Style]] = []
@@ -177,7 +177,7 @@ class _Walk:
     def cut(self, node: LexborNode, reason: str, style: _Style) -> None:
         """Records an element that is left out whatever surrounds it."""
         if text := node.text(separator=" " if reason == clutter.TABLE else "").strip():
-            self.passages.append(Passage("paragraph", text, style.region, clutter=reason))
+            self.passages.append(TextBlock("paragraph", text, style.region, clutter=reason))
 
     def break_line(self, style: _Style) -> None:
         """Two line breaks in a row part paragraphs."""
@@ -218,14 +218,14 @@ def _is_bold(pieces: list[tuple[str, _Style]]) -> bool:
     return all(style.bold or not text.strip(" \n\r\t\xa0.:") for text, style in pieces)
 
 
-def _passage(pieces: list[tuple[str, _Style]]) -> Passage | None:
+def _passage(pieces: list[tuple[str, _Style]]) -> TextBlock | None:
     raw = pieces[0][0] if len(pieces) == 1 else "".join([text for text, _ in pieces])
     raw = raw.replace("\n", " ").strip()
     text = tidy(raw.replace(". []", ".") if "[" in raw else raw)  # the brackets of a footnote's mark
     if not (text[:1].isalnum() or any(map(str.isalnum, text))):
         return None
     first = pieces[0][1]
-    passage = Passage(first.kind, text, first.region)
+    passage = TextBlock(first.kind, text, first.region)
     if first.kind == "heading":
         passage.text = text.replace("\n", " ")
     elif first.kind == "paragraph" and len(text) <= _LONGEST_BOLD_HEADING and _is_bold(pieces):

@@ -22,7 +22,7 @@ from writealike.store.atomic import replacing
 from writealike.text.tokens import GLUE
 from writealike.train.lstm.fastai import read_checkpoint
 from writealike.train.progress import OnProgress, Progress
-from writealike.train.run import Run
+from writealike.train.run import TuningRun
 
 PUBLISHED, SCRATCH = "wt103", "none"
 
@@ -42,7 +42,7 @@ class Start:
         return self.digest is not None
 
 
-def find_start(run: Run) -> Start:
+def find_start(run: TuningRun) -> Start:
     """Goes on from the previous tuning, unless a base is forced."""
     options, previous = run.options, run.previous
     if previous and not options.base:
@@ -63,7 +63,7 @@ def _resume(previous: Tuned) -> Start:
         raise EngineError(DAMAGED) from error
 
 
-def _open(name: str, run: Run) -> Start:
+def _open(name: str, run: TuningRun) -> Start:
     if name == SCRATCH:
         return Start(name)
     if name == PUBLISHED:

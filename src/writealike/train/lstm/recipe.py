@@ -23,7 +23,7 @@ from writealike.train.lstm.network import Network
 from writealike.train.lstm.pretrained import Start, find_start, transfer
 from writealike.train.options import LstmOptions
 from writealike.train.progress import Progress, TuneReport
-from writealike.train.run import Deadline, Run
+from writealike.train.run import Deadline, TuningRun
 
 _FEWEST_WORDS_KNOWN = 10
 _RATE_ON_A_BASE = 1e-3
@@ -31,7 +31,7 @@ _RATE_FROM_SCRATCH = 0.08  # over the root of the hidden size: a wide network st
 _SHARE_TO_FIND_RATE = 0.2  # of the time budget, at most
 
 
-def tune(run: Run) -> tuple[Tuned, TuneReport]:
+def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
     options = run.options
     run.on_progress(Progress("counting the author's words"))
     vocabulary = choose_vocabulary(run.articles, options.min_count, options.max_vocabulary)

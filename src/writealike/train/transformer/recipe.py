@@ -15,7 +15,7 @@ from writealike.engines.transformer.template import MarkdownTemplate
 from writealike.train.learner import Batch, DistributedState, Stage, TrainingPlan
 from writealike.train.loop import train
 from writealike.train.progress import Progress, TuneReport
-from writealike.train.run import Run
+from writealike.train.run import TuningRun
 from writealike.train.transformer.examples import Example, batches, cut
 from writealike.train.transformer.network import ALPHA, RANK, AdaptedModel
 
@@ -25,7 +25,7 @@ _HELD_OUT_BATCHES = 12
 _SECONDS_FOR_SAMPLES = 1.0
 
 
-def tune(run: Run) -> tuple[Tuned, TuneReport]:
+def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
     """Goes on from the previous tuning, unless a base is forced."""
     options, previous = run.options, run.previous
     with run.deadline.paused():
