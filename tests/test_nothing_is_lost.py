@@ -64,7 +64,7 @@ def test_a_site_grows_and_keeps_the_pages_that_were_edited():
     assert {*listed(), "index.html"} == {path.name for path in Path("site").iterdir()}
 
 
-@pytest.mark.parametrize("name", ["d.md", "d.txt"])
+@pytest.mark.parametrize("name", ["d.md", "d.txt", "d.Rmd"])
 def test_a_draft_is_finished_in_place_and_stays_the_users(name):
     draft = "---\ntitle: Mine\n---\n\nSee [this](https://example.com) and `that`.\n\n```\ncode\n```\n\nThen Mrs Thrupp"
     save(name, draft)
@@ -73,6 +73,42 @@ def test_a_draft_is_finished_in_place_and_stays_the_users(name):
     finished = Path(name).read_text(encoding="utf-8")
     assert finished.startswith(draft) and len(finished.split()) > 90
     run("write", "me.voice", "-o", name, status=1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_draft_keeps_its_encoding_and_line_ends(encoding):
+    draft = "We sat in the café, naïve as ever.\r\n\r\nThen Mrs Thrupp".encode(encoding)
+    Path("d.md").write_bytes(draft)
+    run("write", "me.voice", "--continue", "d.md", "-o", "d.md", "--words", 150, "--seed", 1)
+    finished = Path("d.md").read_bytes()
+    assert finished.startswith(draft)
+    assert "\n" not in finished.decode(encoding).replace("\r\n", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "draft"), [("d.md", "In the café we".encode("utf-16")[:-1]), ("d.rst", b"And then we")]
+)
+def test_a_draft_that_cannot_be_kept_whole_is_not_finished_in_place(name, draft):
+    Path(name).write_bytes(draft)
+    assert "another path" in run("write", "me.voice", "--continue", name, "-o", name, status=1).stderr
+    assert Path(name).read_bytes() == draft
+    run("write", "me.voice", "--continue", name, "-o", "other.md")
+
+
+@pytest.mark.parametrize("output", ["d.txt", "other.txt"])
+def test_a_plain_draft_goes_on_as_plain_text(output):
+    draft = "It rained all day on the plot, and so\nwe stayed in *sigh. Then Mrs Thrupp"
+    steering = "--title", "Rain", "--heading", "5*3 <ducks>", "--seed", 1
+    run("write", "me.voice", "--continue", save("d.txt", draft), "-o", output, *steering)
+    finished = Path(output).read_text(encoding="utf-8")
+    assert finished.startswith(f"Rain\n\n{draft}") and "\n\n5*3 <ducks>\n\n" in finished
+    assert finished.count("*") == 2
+
+
+@pytest.mark.parametrize("front", ["---\ndraft: true\n...", '{\n"draft": true\n}', "Date: 2024-01-01\nStatus: draft"])
+def test_a_new_title_goes_below_any_front_matter(front):
+    text = run("write", "me.voice", "--continue", save("d.md", f"{front}\n\nThen we"), "--title", "Rain").stdout
+    assert text.startswith(f"{front}\n\n# Rain\n\nThen we")
 
 
 @pytest.mark.parametrize(

@@ -41,8 +41,10 @@ def listed(material: Material) -> list[Source | Article]:
 def read_draft(draft: Source | Article) -> Article:
     articles = [_tidied(draft)] if isinstance(draft, Article) else read_as_drafts(draft)
     articles = [article for article in articles if any(article.parts())]
-    if len(articles) != 1:
-        raise ReadError(f"--continue takes one draft with some text, and this has {len(articles)}. Give a single file.")
+    if not articles:
+        raise ReadError("The draft has no text to continue. Type a title or a few words in it.")
+    if len(articles) > 1:
+        raise ReadError(f"--continue takes one draft, and this has {len(articles)}. Give a file with a single one.")
     return articles[0]
 
 

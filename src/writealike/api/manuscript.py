@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 from writealike.api.learning import read_draft
 from writealike.article import Article, Block
 from writealike.errors import ReadError
-from writealike.read.files import decode
+from writealike.read.files import decode, encoding_of
+from writealike.read.formats.recognise import FORMATS
+from writealike.read.front_matter import split_front_matter
 from writealike.text.sentences import split_sentences
 
-_SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".txt", "")
 _PROBE = "Zqx"
 _MOST_TRIED = 40
 _FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,})", re.MULTILINE)
@@ -28,14 +29,36 @@ class Manuscript:
     def __init__(self, path: Path) -> None:
         self.article = read_draft(path)
         self._name = path.name
-        is_text = path.suffix.lower() in _SUFFIXES and path.is_file()
-        self.text = re.sub(r"\r\n?", "\n", decode(path.read_bytes())).rstrip() if is_text else None
+        is_text = FORMATS.get(path.suffix.lower() or ".txt") in ("markdown", "text") and path.is_file()
+        self.saved = path.read_bytes() if is_text else b""
+        self.text = re.sub(r"\r\n?", "\n", decode(self.saved)).rstrip() if is_text else None
         """None for a format that new text cannot be put into."""
 
-    def continued(self, article: Article) -> str:
-        """Markdown for an article that continues the draft."""
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is read as plain text, where Markdown's marks and backslashes would show."""
+        probe = f"\\*{_PROBE}."
+        return self.text is not None and probe in self._read(f"{self.text}\n\n{probe}\n").text()
+
+    def is_intact(self) -> bool:
+        """Whether `text` has every letter of the file."""
+        return self.text is not None and "\ufffd" not in self.text
+
+    def encode(self, text: str) -> bytes:
+        """With the draft's own line ends, and in its encoding if that has all the letters."""
+        encoding = "utf-8" if self.saved.isascii() and b"\0" not in self.saved else encoding_of(self.saved)
+        line_end = re.search(r"\r\n?|\n", decode(self.saved, encoding))
+        text = text.replace("\n", line_end[0]) if line_end else text
+        try:
+            return text.encode(encoding)
+        except UnicodeEncodeError:
+            return text.encode()
+
+    def continued(self, article: Article, plain: bool = False) -> str:
+        """Markdown or `plain` text for an article that continues the draft."""
+        spell = Article.text if plain else Article.markdown
         if self.text is None:
-            return article.markdown()
+            return spell(article)
         text, kept = self.text, self.article.blocks
         later = list(article.blocks[len(kept) :])
         if (
@@ -46,11 +69,11 @@ class Manuscript:
             if self._break is None:
                 later.insert(0, Block("paragraph", rest.strip()))
             else:
-                text = text[: self._break] + _finishing(kept[-1].text, rest) + text[self._break :]
+                text = text[: self._break] + (rest if plain else _finishing(kept[-1].text, rest)) + text[self._break :]
         if later:
-            text += f"{self._closer}\n\n{Article(blocks=tuple(later)).markdown().rstrip()}"
+            text += f"{self._closer}\n\n{spell(Article(blocks=tuple(later))).rstrip()}"
         if article.title and not self.article.title:
-            text = self._titled(text, article.title)
+            text = _titled(text, spell(Article(title=article.title)))
         return text + "\n"
 
     @cached_property
@@ -81,12 +104,6 @@ class Manuscript:
         found |= {f"</{tag[1]}>": tag.start() for tag in _ELEMENT.finditer(text)}
         return ("\n" + closer for closer in sorted(found, key=found.__getitem__, reverse=True)[:_MOST_TRIED])
 
-    def _titled(self, text: str, title: str) -> str:
-        """The title goes below any front matter."""
-        front = re.match(r"(---|\+\+\+)\n.*?\n\1\n+|", text, re.DOTALL)
-        at = front.end() if front else 0
-        return f"{text[:at]}{Article(title=title).markdown()}\n{text[at:]}"
-
     def _read(self, text: str) -> Article:
         with TemporaryDirectory() as folder:
             (path := Path(folder, self._name)).write_text(text, encoding="utf-8")
@@ -94,6 +111,12 @@ class Manuscript:
                 return read_draft(path)
             except ReadError:
                 return replace(self.article, blocks=())
+
+
+def _titled(text: str, headline: str) -> str:
+    """The title goes below any front matter, which would otherwise become prose."""
+    at = len(text) - len(split_front_matter(text)[1].lstrip("\n"))
+    return f"{text[:at]}{headline}\n{text[at:]}"
 
 
 def _finishing(block: str, rest: str) -> str:

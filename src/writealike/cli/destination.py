@@ -8,7 +8,7 @@ import click
 from writealike import Article
 from writealike.api.manuscript import Manuscript
 from writealike.cli.shared import note
-from writealike.errors import counted
+from writealike.errors import OptionError, counted
 from writealike.render.formats import FORMATS, MARKDOWN_BREAK
 from writealike.store.output import check_output, file_names, holds, write_folder, write_output
 
@@ -25,21 +25,28 @@ class Destination:
             raise click.UsageError(f"writealike cannot make a {suffix} file. Write .html or .md, and convert that.")
         self.manuscript = Manuscript(draft) if draft else None
         self._is_draft = bool(draft and path and path.exists() and draft.exists() and path.samefile(draft))
-        self.form = form or ("markdown" if self._is_draft and suffix == ".txt" else _BY_SUFFIX.get(suffix, "markdown"))
+        # The formats that keep every letter of the draft, its own first.
+        self._keeping = ["text"] * bool(self.manuscript and self.manuscript.is_plain) + ["markdown"]
+        is_in_place = self._is_draft and self.manuscript and self.manuscript.text
+        self.form = form or (self._keeping[0] if is_in_place else _BY_SUFFIX.get(suffix, "markdown"))
         self._is_folder = bool(
             path and (path.is_dir() or str(output).endswith(("/", "\\")) or (n > 1 and suffix not in _BY_SUFFIX))
         )
-        # A draft may be finished in place, in the format that keeps every letter of it.
-        keeps_draft = self._is_draft and self.form == "markdown" and bool(self.manuscript and self.manuscript.text)
-        self._force, self._draft_was = force, path.read_bytes() if path and keeps_draft else None
+        self._force = force
+        if self._is_draft and not force and not self._finished_in_place():
+            raise OptionError(f"Finishing {path} in place as {self.form} would lose some of it. Give -o another path.")
         if path and not self._is_folder:
-            check_output(path, force or keeps_draft)
+            check_output(path, force or self._is_draft)
         elif path and self.form == "html":
             check_output(path / "index.html", force)
 
+    def _finished_in_place(self) -> Manuscript | None:
+        is_kept = self._is_draft and self.form in self._keeping and self.manuscript and self.manuscript.is_intact()
+        return self.manuscript if is_kept else None
+
     def render(self, articles: Sequence[Article]) -> str:
-        if self.manuscript and self.form == "markdown":
-            return MARKDOWN_BREAK.join(map(self.manuscript.continued, articles))
+        if self.manuscript and self.form in self._keeping:
+            return MARKDOWN_BREAK.join(self.manuscript.continued(each, self.form == "text") for each in articles)
         return FORMATS[self.form].render(articles)
 
     def put(self, articles: Sequence[Article]) -> None:
@@ -48,10 +55,12 @@ class Destination:
             return
         if self._is_folder:
             write_folder(self._path, self._files(self._path, articles), force=self._force)
-        else:
+        elif draft := self._finished_in_place():
             # The user may have gone on typing while a neural engine wrote.
-            force = self._force or (self._draft_was is not None and self._draft_was == self._path.read_bytes())
-            write_output(self._path, [self.render(articles).encode()], force=force, is_users=self._is_draft)
+            force = self._force or not self._path.exists() or draft.saved == self._path.read_bytes()
+            write_output(self._path, [draft.encode(self.render(articles))], force=force, is_users=True)
+        else:
+            write_output(self._path, [self.render(articles).encode()], force=self._force, is_users=self._is_draft)
         note(f"Wrote {counted(len(articles), 'article')} to {self._path}")
 
     def _files(self, folder: Path, articles: Sequence[Article]) -> dict[str, str]:

@@ -176,12 +176,16 @@ class Zipped(File):
 
 def decode(data: bytes, declared: str | None = None) -> str:
     """Bytes to text. `declared` is the encoding that a message's header gives."""
+    return data.decode(declared or encoding_of(data), errors="replace")
+
+
+def encoding_of(data: bytes) -> str:
     import chardet
 
-    encoding = declared or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableError("it is a binary file, not text; give text, Markdown, HTML or an export")
-    return data.decode(encoding, errors="replace")
+    return encoding
 
 
 def _check_size(size: int) -> None:
