@@ -111,3 +111,62 @@ def test_lines_do_not_take_drafts_or_front_matter(save):
 )  # fmt: skip
 def test_a_tools_markup_is_not_the_authors_text(read_file, name, content, expected):
     assert learned(read_file(name, content)) == expected
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "Secret.\n{: .hidden}",
+        '{: style="display: none"}\nSecret.',
+        '{% if jekyll.environment == "development" %}Secret.{% endif %}',
+        "{% unless true %}Secret.{% endunless %}",
+        "[//]: # (Secret (very) words)",
+        "{% <private lang={lang}> %}Secret.{% </private> %}",
+        '{% <quote author="Ann"> %}Secret.{% </quote> %}',
+        '::: {style="display:none"}\nSecret.\n:::',
+        "## Secret {.hidden}\n\n```\n# code\n```\n\n### Secret\n\nSecret.",
+        '## Secret {visibility="hidden"}\n\nSecret.',
+        "*<!-- Secret\n\nSecret. -->",
+    ],
+)
+def test_markdown_that_a_site_does_not_show(read_file, hidden):
+    (article,) = read_file("a.md", f"Before.\n\n{hidden}\n\n## Next {{.wide}}\n\nAfter.\n{{: .note}}").articles
+    assert [block.text for block in article.blocks] == ["Before.", "Next", "After."]
+
+
+def test_parts_of_two_kinds_are_each_counted_and_put_back(read_file):
+    text = '# T\n\n*1 May 2024*\n\nOpen.\n\n{{< private >}}Mine.{{< /private >}}\n\n<p class="paid-only">Paid.</p>'
+    assert {each.flag for each in read_file("a.md", text).left_out} >= {"--include-paid", "--include-private"}
+    for option, texts in (("include_paid", ["Open.", "Paid."]), ("include_private", ["Open.", "Mine.", "Paid."])):
+        (article,) = read_file("a.md", text, **{option: True}).articles
+        assert ([block.text for block in article.blocks], article.private) == (texts, True)
+
+
+def test_a_mail_with_its_paid_part_still_loses_its_footer(read_file):
+    body = '<p>Open words for all.</p><div class="paywall-jump"></div><p>Paid words for some.</p><p>Unsubscribe</p>'
+    (article,) = read_file(
+        "a.eml", f"From: a@example.com\nContent-Type: text/html\n\n{body}", include_paid=True
+    ).articles
+    assert [block.text for block in article.blocks] == ["Open words for all.", "Paid words for some."]
+
+
+@pytest.mark.parametrize(("actions", "is_public"), [([], True), (["Protect"], False), (["Protect", "Unprotect"], True)])
+def test_a_protected_account_is_for_followers(read_export, actions, is_public):
+    history = [{"protectedHistory": {"protectedAt": f"202{n}-01-01", "action": a}} for n, a in enumerate(actions)]
+    files = {
+        "data/tweets.js": 'window.YTD.tweets.part0 = [{"tweet": {"id_str": "1", "full_text": "My words."}}]',
+        "data/protected-history.js": f"window.YTD.protected_history.part0 = {json.dumps(history[::-1])}",
+    }
+    assert len(read_export(files | PUBLIC).articles) == 1 + is_public
+    assert len(read_export(include_private=True).articles) == 2
+
+
+def test_messages_pasted_below_ones_own_words_are_cut(read_file):
+    chat = "[01/02/2024, 10:00:00] Ann: Look:\n[31/01, 09:00] Bob: Mine.\n[01/02/2024, 10:01:00] Bob: Oh."
+    (article,) = read_file("_chat.txt", chat, include_private=True, author="Ann").articles
+    assert article.text() == "Look:\n"
+
+
+def test_nesting_past_the_limit_is_refused_though_it_is_closed(save):
+    reading = read(save(PUBLIC | {"a.md": ">" * 6000 + " Deep."}))
+    assert ["5,000 deep" in each.reason for each in reading.left_out] == [True]

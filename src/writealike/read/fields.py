@@ -41,6 +41,10 @@ _BY_NO = {
     **dict.fromkeys(["permalink", "render"], Status.UNRENDERED),
     "visible": Status.PRIVATE,
 }
+# Obsidian's plugins keep these as notes.
+_BY_PRESENCE = {"kindlesync": Status.CLIPPED, "excalidrawplugin": Status.NOT_A_POST, "kanbanplugin": Status.NOT_A_POST}
+_BY_TAG = {"draft": Status.DRAFT, "private": Status.PRIVATE, "copilotconversation": Status.NOT_A_POST}
+_ADDRESS = re.compile("https?://")
 _BY_NAME = ("status", "poststatus", "visibility")
 MARKS = {*_BY_YES, *_BY_NO, *_BY_NAME}
 _STATUS_WORDS = {
@@ -69,6 +73,12 @@ def plain_name(name: str) -> str:
 def named_status(word: str) -> Status:
     """A word that is not known here cannot be trusted to mean public."""
     return _STATUSES.get(plain_name(word), Status.PRIVATE)
+
+
+def status_of_tags(tags: Iterable[str]) -> Status:
+    """Tags may nest, as in status/draft."""
+    words = {plain_name(word) for tag in tags for word in tag.split("/")}
+    return strictest(_BY_TAG[word] for word in words & _BY_TAG.keys())
 
 
 class Fields:
@@ -115,10 +125,12 @@ class Fields:
             statuses.append(_STATUSES.get(plain_name(self._word(name)), Status.PUBLISHED))
         if Fields.of(self.find("build"))._word("render") in ("never", "link", "false"):
             statuses.append(Status.UNRENDERED)
-        tags = self.values.get("tags")
-        for tag in tags if isinstance(tags, list) else _as_text(tags).split(","):
-            if (word := plain_name(_as_text(tag))) in ("draft", "private"):
-                statuses.append(_STATUSES[word])
+        statuses += (_BY_PRESENCE[name] for name in self.values.keys() & _BY_PRESENCE)
+        if tags := self._tags():
+            statuses.append(status_of_tags(tags))
+            # Obsidian's Web Clipper tags each page that it saves, and notes its address.
+            if "clippings" in map(plain_name, tags) and any(map(_ADDRESS.match, map(_as_text, self.values.values()))):
+                statuses.append(Status.CLIPPED)
         return strictest(statuses)
 
     def post(self, source: str, body: Body) -> Post:
@@ -138,6 +150,11 @@ class Fields:
             authors=tuple(filter(None, names)),
             status=self.status(),
         )
+
+    def _tags(self) -> list[str]:
+        values = filter(None, (self.values.get("tags"), self.values.get("tag"), self.find("taxonomies.tags")))
+        lists = (each if isinstance(each, list) else re.split(",| #", _as_text(each)) for each in values)
+        return [_as_text(tag) for tags in lists for tag in tags]
 
     def _flags(self) -> list[Status]:
         words = {name: self._word(name) for name in self.values.keys() & MARKS}

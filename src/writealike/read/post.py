@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Status(StrEnum):
     DIRECT = "direct message"
     REPLY = "comment or reply"
     REPOST = "repost"
+    CLIPPED = "clipped from elsewhere"
     EMBED = "embedded post or quotation"
     DELETED = "deleted"
     SPAM = "spam"
@@ -64,6 +65,13 @@ class Body:
 
     def length(self) -> int:
         return sum(len(block.text) for block in self.blocks)
+
+    def trimmed(self, trim: Callable[[Body], None]) -> Body:
+        """Trims the body now, and again if its restricted parts are put back."""
+        trim(self)
+        if parts := self.parts:
+            self.parts = replace(parts, render=lambda markup: parts.render(markup).trimmed(trim))
+        return self
 
 
 class OptIn(NamedTuple):
@@ -114,12 +122,23 @@ class RestrictedParts:
     markup: str
     spans: list[Span]
     render: Callable[[str], Body]
+    inner: RestrictedParts | None = None
+    """Those that rendering found in turn, such as an HTML element for members among shortcodes."""
 
     def body(self, taken: Collection[Status]) -> Body:
         """The body with only those spans whose status is taken."""
         body = self.render(without(self.markup, (span for span in self.spans if span.status not in taken)))
-        body.parts = self
+        if (inner := body.parts) and taken:
+            body = inner.body(taken)
+        body.parts = replace(self, inner=body.parts)
         return body
+
+    def layers(self) -> Iterator[RestrictedParts]:
+        yield self
+        yield from self.inner.layers() if self.inner else ()
+
+    def statuses(self) -> set[Status]:
+        return {span.status for layer in self.layers() for span in layer.spans}
 
 
 def without(markup: str, spans: Iterable[Span]) -> str:

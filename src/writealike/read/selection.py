@@ -35,7 +35,7 @@ def select(posts: list[Post], sources: list[str], options: ReadOptions, reading:
     wanted = []
     for post in posts:
         if (parts := post.body.parts) and post.status in taken:
-            statuses = {span.status for span in parts.spans}
+            statuses = parts.statuses()
             if statuses & taken:
                 whole = parts.body(taken)
                 if whole.blocks != post.body.blocks:
@@ -133,7 +133,7 @@ def _mark_built_copies(posts: list[Post]) -> None:
 def _withheld_parts(post: Post, taken: Collection[Status]) -> list[LeftOut]:
     """Their own words are not shown, so the sample is the post's title."""
     words: Counter[Status] = Counter()
-    if parts := post.body.parts:
+    for parts in post.body.parts.layers() if post.body.parts else ():
         reach = 0
         for start, end, status in sorted(span for span in parts.spans if span.status not in taken):
             if end > reach:

@@ -20,6 +20,8 @@ from writealike.text.spacing import one_line, plain_lines, tidy, without_inline_
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _NUMERIC_DAY = re.compile(r"(\d{1,4})([-/.年년]) ?(\d\d?)(?:\2|[月월]) ?(\d{1,4})")
 _WHATSAPP_SENDER = re.compile(r" ?([^:\n]{1,60}): ?")
+# Messages that were copied from a chat keep their time and sender.
+_WHATSAPP_PASTE = re.compile(r"\[(?=[^\[\]\n]{0,24}\d[:.]\d\d)\d[^\[\]\n]{6,30}\] [^:\n]{1,60}:")
 # iOS opens whatever the app itself wrote with a left-to-right mark. Android brackets most of it.
 _WHATSAPP_NOTICE = re.compile(
     r"\u200e.*|<[^<>\n]{4,80}>$|^\S.*\.\w{2,4} \([^()\n]+\)$|\A(?:POLL|EVENT):\n(?s:.*)|^\w+: https://maps\.google\S+$"
@@ -69,8 +71,8 @@ def read_chat_log(text: str, source: str) -> Iterator[Post]:
             yield _Said(name.removesuffix(" (pinned)"), day, _DISCORD_NOTICE.sub("", message))
         # In 'Ann renamed the group to "Plot: two"', the colon follows no sender.
         elif (sender := _WHATSAPP_SENDER.match(message)) and not len(re.findall('["“”„«»]', sender[1])) % 2:
-            message = message[sender.end() :].strip()
-            status = Status.REPOST if re.match(r"\[\d[^\[\]\n]{6,30}\] [^:\n]+:", message) else Status.CHAT
+            message, *pasted = _WHATSAPP_PASTE.split(message[sender.end() :].strip(), maxsplit=1)
+            status = Status.REPOST if pasted and not message else Status.CHAT
             yield _Said(sender[1], day, _WHATSAPP_NOTICE.sub("", message), status)
 
     pairs = pairwise([*CHAT_STAMP.finditer(text), None])

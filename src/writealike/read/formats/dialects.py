@@ -44,6 +44,7 @@ _MARKUP = re.compile(
       | \[ (?:[^\[\]@\n]{0,40}[\s(])? -?@[\w{] [^\[\]]{0,300} \] (?![(\[:])            # citations
       | (?<![\w/])@(?:fig|tbl|sec|eq|lst|thm|lem|cor|prp|def|exm|exr|nte|tip|wrn)-[\w-]*\w
       | \^\[ [^\[\]\s]*+ \s (?:[^\[\]]|\[[^\[\]]*\])*+ \]                # inline footnotes
+      | ^\[(?://|comment)\]:\ ?(?:\#|<>) .*             # a link to nowhere, typed as a comment
       | \[\^ [^\[\]\s]+ \](?!:)                        # footnote marks, even if their note is missing
       | !\[\[ [^\[\]\n]* \]\] | \(\([\da-f-]{36}\)\)   # other notes and blocks, shown in place
       | \[\[ (?:[^\[\]|\#\n]*/)? (?: (?P<note>[^\[\]|\#\n]+) \#[^\[\]|\n]* | \#\^?(?P<section>[^\[\]|\n]+) ) \]\]
@@ -61,16 +62,27 @@ _MARKUP = re.compile(
 )
 _TAGS = re.compile(
     rf"""
-    (?=[`~\\{{<:%\[\n])
+    (?=[`~\\{{<:%\[\n\#])
     (?: {_LITERAL} | {_CODE} | \\. | <(?P<raw>pre|code)\b (?s:(?!<(?P=raw)\b).)*? </(?P=raw)>"""
     r"""
       | \n\n (?P<indented> (?:(?:\ {4}|\t) (?![ \t]*(?:[-*+]|\d+\.)\ ) .*\n)++ ) | (?P<comment> %% )
       | ^:{3,} (?P<div> .* ) | \[ [^\[\]]*+ \] (?P<span> \{ [^{}\n]* \} )
-      | \[! (?P<callout> \w+ ) \]
-      | \{ (?P<kind> %|\{[<%]|:[:/] ) [- ]* (?P<closes> end|/\ ? )? (?P<name> [\w-]* ) (?P<arguments> [^{}]* ) \}\}?
+      | \[! (?P<callout> \w+ ) \] | ^\{: (?P<block> [ .\w] [^{}\n]* ) \}
+      | ^(?P<level> \#{1,6} )\ [^\n{]*+ (?P<section> \{ [^{}\n]* \} )
+      | (?P<remark> (?<=[^\n])<!-- (?s:(?!-->|<!--|\n\n).)*+ \n\n (?s:(?!-->|<!--).)*+ --> )
+      | \{ (?P<kind> %|\{[<%]|:[:/] ) [- ]* <? (?P<closes> end|/\ ? )? (?P<name> [\w-]* )
+        (?P<arguments> (?:[^{}]|(?<==)\{[^{}]*\})*+ ) \}\}?
       | < (?P<slash> /? ) (?P<component> [A-Z][a-z]\w* ) [^<>]* (?<!/) >
     )""",
     re.VERBOSE | re.MULTILINE,
+)
+_INLINE_COMMENT = re.compile(r"<!--(?<=[^\n]<!--)")
+_INLINE_TAG = re.compile(r"(?<!\S)\#(?P<tag> [\w/-]+ ) |" + _LITERAL, re.VERBOSE)
+_HEADING = re.compile(rf"^(?P<level> \#+ )\  | {_LITERAL}", re.VERBOSE | re.MULTILINE)
+# Conditions in Liquid that do not hold on the published site.
+_NEVER = re.compile(
+    r"""if (?:false|0) |unless true |if \S+environment (?:== ["']dev|!= ["']prod)"""
+    r"""|unless \S+environment == ["']prod"""
 )
 _END_OF_QUOTE = re.compile(r"\n(?! ?>)")
 _END_TAG = re.compile("</[A-Z]")
@@ -78,6 +90,7 @@ _END_TAG = re.compile("</[A-Z]")
 _HIDDEN_CLASS = re.compile(
     r"""\.content-hidden(?!.*(?:when-format=["']?(?!["']?html)|unless-format=["']?html))"""
     r"""|\.content-visible.*(?:when-format=(?!["']?html)|unless-format=["']?html|when-(?:profile|meta))"""
+    r"""|\.d-none(?!.*\.d-)|display ?: ?none|visibility(?:=["']?|: ?)hidden"""
 )
 # Elsewhere, `r x` is code, @ann a person and {a} text.
 _PANDOC = re.compile(
@@ -152,9 +165,15 @@ def _without_markup(text: str, dialect: Dialect) -> str:
     return "".join(each.rstrip(" ") if _STOP.match(later) else each for each, later in pairwise([*pieces, ""]))
 
 
+def inline_tags(text: str) -> list[str]:
+    """The #tags of a note, which may stand anywhere but in code."""
+    return [found["tag"] for found in _INLINE_TAG.finditer(text) if found["tag"]] if "#" in text else []
+
+
 def restricted_parts(text: str) -> list[Span]:
     """What comments, shortcodes, components and Pandoc's divs keep from the public."""
-    if not any(mark in text for mark in ("%%", "{%", "{{", "{::", ":::", "]{", "[!")) and not _END_TAG.search(text):
+    marks = ("%%", "{%", "{{", "{:", ":::", "]{", "[!", " {.", " {#", "visibility=")
+    if not (any(mark in text for mark in marks) or _END_TAG.search(text) or _INLINE_COMMENT.search(text)):
         return []
     spans: list[Span] = []
     return restricted_spans(_tags(text, spans)) + spans
@@ -177,13 +196,14 @@ def _tags(text: str, spans: list[Span]) -> Iterator[Tag]:
             spans += (Span(*each.span(), Status.NOTE_TO_SELF) for each in marks)
             if "%%" not in found["indented"]:
                 position = found.start() + 2
-        elif names := found["span"] or found["callout"]:
+        elif found["remark"]:  # Markdown would end the comment with its paragraph, and show the rest.
+            spans.append(Span(*found.span(), Status.NOTE_TO_SELF))
+        elif names := found["span"] or found["callout"] or found["block"] or found["section"]:
             if (status := _status_of_classes(names)) is Status.PUBLISHED:
                 position = found.start() + 1
                 continue
-            if found["callout"]:
-                position = below.start() if (below := _END_OF_QUOTE.search(text, position)) else len(text)
-            spans.append(Span(found.start(), position, status))
+            start, position = _extent(found)
+            spans.append(Span(start, position, status))
         elif found["div"] is not None:
             classes = found["div"].strip(": \t")
             yield Tag(found, ":::", _status_of_classes(classes) if classes else None, binding=True)
@@ -191,6 +211,19 @@ def _tags(text: str, spans: list[Span]) -> Iterator[Tag]:
             yield Tag(found, name, None if found["slash"] else _status_of_element(name))
         elif found["kind"]:
             yield _template_tag(found)
+
+
+def _extent(found: re.Match[str]) -> tuple[int, int]:
+    """What some attributes apply to: a span, a callout, kramdown's block around them, or a heading's section."""
+    text, (start, end) = found.string, found.span()
+    if found["callout"]:
+        return start, below.start() if (below := _END_OF_QUOTE.search(text, end)) else len(text)
+    if found["block"]:
+        return text.rfind("\n\n", 0, start) + 1, gap if (gap := text.find("\n\n", end)) >= 0 else len(text)
+    if found["section"]:
+        headings = (each for each in _HEADING.finditer(text, end) if each["level"])
+        return start, next((each.start() for each in headings if each["level"] <= found["level"]), len(text))
+    return start, end
 
 
 def _status_of_classes(attributes: str) -> Status:
@@ -205,12 +238,15 @@ def _status_of_element(name: str) -> Status:
 
 
 def _template_tag(found: re.Match[str]) -> Tag:
-    """Liquid's and Jinja's {% a %}…{% enda %}, Zola's {% a() %}…{% end %}, Hugo's {{< a >}}…{{< /a >}}."""
+    """Liquid's and Jinja's {% a %}…{% enda %}, Hugo's {{< a >}}…{{< /a >}}, and Zola's {% a() %}…{% end %} and
+    {% <a> %}…{% </a> %}.
+    """
     name, arguments = found["name"], found["arguments"]
     if found["closes"] or found["kind"] == ":/":
         return Tag(found, name or ("comment" if found["kind"] == ":/" else "()"), None)
     if arguments.startswith("("):
         return Tag(found, "()", _status_of_element(name))
-    if name == "if":
-        return Tag(found, name, Status.PRIVATE if re.match(r" (?:false|0) ", arguments) else Status.PUBLISHED)
-    return Tag(found, name, status_of_tag(name))
+    if name in ("if", "unless"):
+        return Tag(found, name, Status.PRIVATE if _NEVER.match(name + arguments) else Status.PUBLISHED)
+    is_component = found["kind"] == "%" and found.string[found.start("name") - 1] == "<"
+    return Tag(found, name, _status_of_element(name) if is_component else status_of_tag(name))

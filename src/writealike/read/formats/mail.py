@@ -88,7 +88,7 @@ def _read_message(data: bytes, source: str, folders: list[str]) -> Post | Page:
         post = Post(
             source=source, body=Body(blocks=plain_blocks(text), cuts=[(clutter.FOOTER, each) for each in signature])
         )
-    _cut_wrapping(post.body)
+    post.body = post.body.trimmed(_cut_wrapping)
     name, address = parseaddr(headers.get("from", ""))
     post.title, post.date = subject or post.title, headers.get("date")
     post.authors = tuple(filter(None, [name or address]))

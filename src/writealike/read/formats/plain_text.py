@@ -98,7 +98,7 @@ def _chunk_blocks(chunk: str, margin: int, alone: bool) -> Iterator[Block]:
 
 
 def _marked_groups(lines: list[str]) -> list[tuple[Kind, list[str]]]:
-    """RestrictedParts lines at bullets and at quote marks, and takes those marks off."""
+    """Parts lines at bullets and at quote marks, and takes those marks off."""
     groups: list[tuple[Kind, list[str]]] = []
     for line in lines:
         kind, above = groups[-1] if groups else (None, [])

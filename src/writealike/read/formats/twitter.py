@@ -19,6 +19,7 @@ _TWEET = dict.fromkeys(["full_text", "text", "created_at", "in_reply_to_status_i
     "edit_info": {"initial": _VERSIONS, "edit": {"initialTweetId": ID, "editControlInitial": _VERSIONS}}
 }
 _RECORD = _TWEET | {"tweet": _TWEET, "noteTweet": {"core": {"text": str}}}
+_PROTECTION = {"protectedHistory": {"protectedAt": str, "action": str}}
 # Whom a reply goes to, and the links that stand for pictures and quoted tweets, were not typed as prose.
 _ADDRESSEES = re.compile(r"\A(?:@\w+\s+)+")
 _RETWEETED = re.compile(r"\b(?:[RM]T|QT) @.*|[“\"]@\w+: .*", re.DOTALL)
@@ -39,7 +40,19 @@ def read_script(file: File, already_read: set[str]) -> list[Post]:
         [record for part in files.values() for record in _script_records(part)]
         for files in (parts, _parts(file, "note-tweet"), _parts(file, "twitter-circle-tweet"))
     )
-    return read_tweets(records, next(iter(parts)), notes, circle)
+    posts = read_tweets(records, next(iter(parts)), notes, circle)
+    if _is_protected(file):
+        for post in posts:
+            post.status = strictest([post.status, Status.FOLLOWERS])
+    return posts
+
+
+def _is_protected(neighbour: File) -> bool:
+    """Protecting an account hides its earlier tweets too, and ending that shows them all."""
+    records = [record for part in _parts(neighbour, "protected-history").values() for record in _script_records(part)]
+    changes = [each.get("protectedHistory", {}) for each in checked(records, [_PROTECTION], "protected-history.js")]
+    last: dict[str, str] = max(reversed(changes), key=lambda change: change.get("protectedAt", ""), default={})
+    return last.get("action", "").lower() == "protect"
 
 
 def _parts(neighbour: File, stem: str) -> dict[str, File]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import accumulate
 
 from writealike.read.post import UnreadableError
 
@@ -27,8 +28,8 @@ def within_limits(markup: str) -> str:
     """The markup, if need be without the styling that it never closes."""
     tags = markup.count("<")
     if tags > MAX_OPEN_ELEMENTS:  # The parser's time grows with the square of the depth.
-        slashes = _NESTING_TAG.findall(markup)
-        if slashes.count("") - slashes.count("/") > MAX_OPEN_ELEMENTS:
+        depths = accumulate(-1 if slash else 1 for slash in _NESTING_TAG.findall(markup))
+        if max(depths, default=0) > MAX_OPEN_ELEMENTS:
             raise UnreadableError(f"its elements nest more than {MAX_OPEN_ELEMENTS:,} deep; save it as text")
     # Each new paragraph gets a copy of every formatting element that is still open, and any tag may start one.
     allowance = (_SPARE_BYTES + _BYTES_A_CHARACTER * len(markup)) / (tags + 1)

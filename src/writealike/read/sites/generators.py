@@ -32,8 +32,10 @@ class Generator:
     """Settings that list paths to pass by. One that ends in ~ holds regular expressions."""
     ignore_files: str = ""
     only: str = ""
-    """A setting that lists all that is rendered, less what follows a !."""
+    """Settings that list all that is rendered, less what follows a !."""
     drafts: str = ""
+    profiles: str = ""
+    """Config files for other builds. What any of them lists as a draft is one."""
     defaults: str = ""
     """Settings that give front matter to all pages, or to those in a scope."""
     folder_data: str = ""
@@ -70,7 +72,7 @@ _OBSIDIAN = Generator(
     marks=".obsidian",
     configs=".obsidian/templates.json .obsidian/app.json .obsidian/publish.json "
     ".obsidian/plugins/templater-obsidian/data.json",
-    content=r"(?!(?:.*/)?[\W\d_]*templates?/|.*\.excalidraw\.md$).*\.md",
+    content=r"(?!(?:.*/)?[\W\d_]*(?:templates?|clippings|readwise)/|.*\.(?:excalidraw\.md$|sync-conflict-)).*\.md",
     not_content="folder templates_folder",
     ignored="userIgnoreFilters excluded",
     holds_notes=True,
@@ -87,8 +89,9 @@ GENERATORS = (
         r".*\.(?:qmd|md|rmd|ipynb)",
         unrendered="(?:.*/)?_.*",
         not_content="project.output-dir",
-        only="project.render",
+        only="project.render book.chapters book.appendices",
         drafts="website.drafts",
+        profiles="_quarto-*.y*ml",
         folder_data="_metadata.yml _metadata.yaml",
     ),
     Generator(

@@ -23,7 +23,9 @@ from writealike.read.sites.settings import is_within, read_settings, text_of_fil
 _FIRST_NAMES = re.compile(
     "|".join({fnmatch.translate(re.split(r"[/+]|\?\w", mark)[0]) for each in GENERATORS for mark in each.marks.split()})
 )
-_REPOSITORY_PAGE = re.compile(r"(?:readme|licen[sc]e|changelog|contributing|code_of_conduct|agents|claude)\..*", re.I)
+_REPOSITORY_PAGE = re.compile(
+    r"(?i:readme|licen[sc]e|changelog|contributing|code_of_conduct|agents|claude)\..*|.*/(?:AGENTS|CLAUDE)\.md"
+)
 _INDEX = re.compile(r"(?:(?:.*/)?_index|(?:pages/)?(?:index|404))\.[^/]*")
 
 
@@ -35,6 +37,7 @@ class Placing:
     status: Status = Status.PUBLISHED
     needs_front_matter: bool = False
     is_index: bool = False
+    is_note: bool = False
     title: str | None = None
     notes: str | None = None
     """Names the notes among which some may be marked for publishing."""
@@ -110,6 +113,18 @@ def _has(folder: Directory, path: str) -> bool:
     return any(not rest or _has(folder.child(name), rest) for name in fnmatch.filter(folder.names, first))
 
 
+def _strings(values: list[Any]) -> list[str]:
+    """The paths in some settings, which may nest as a book's parts and chapters do. YAML can repeat a list by name."""
+    strings, waiting, seen = [], values[::-1], set()
+    while waiting:
+        if isinstance(value := waiting.pop(), str):
+            strings += [value] * bool(value.strip("./ "))
+        elif isinstance(value, list | tuple | dict) and id(value) not in seen:
+            seen.add(id(value))
+            waiting += reversed(value.values() if isinstance(value, dict) else value)
+    return strings
+
+
 @dataclass(eq=False)
 class _Site:
     root: Directory
@@ -139,8 +154,9 @@ class _Site:
         stem = posixpath.splitext(file.source.rpartition("/")[2])[0]
         placing = Placing(is_index=bool(_INDEX.fullmatch(name)))
         if rules.is_vault:
-            placing = Placing(title=None if date_in_path(stem) and len(stem) == len("YYYY-MM-DD") else stem)
-        statuses = [Status.DRAFT] * self._is_listed(file, self._words(rules.drafts))
+            is_daily = date_in_path(stem) and len(stem) == len("YYYY-MM-DD")
+            placing = Placing(title=None if is_daily else stem, is_note=True)
+        statuses = [Status.DRAFT] * self._is_listed(file, self._drafts)
         statuses += [Status.UNRENDERED] * self._is_ignored(file)
         if self.governs(file) or (file.is_named and below not in (None, path)):
             statuses += [Status.UNRENDERED] * bool(re.fullmatch(rules.unrendered, self._without_collection(name)))
@@ -152,6 +168,8 @@ class _Site:
             if rules.has_bundles:
                 for section in self._data(folder, "_index.*"):
                     inherited += self._scoped(file, [section.find("cascade")])
+                    if (hidden := section.find("hidden")) is not None:
+                        inherited.append(Fields({"hidden": hidden}))
                     statuses += [Status.DRAFT] * section.says("draft")
                 statuses += [Status.UNRENDERED] * self._is_resource(file, folder)
         inherited += (read_settings(file.folder.file(each.format(stem))) for each in rules.page_data.split())
@@ -177,9 +195,13 @@ class _Site:
         if self._is_listed(file, self._ignored + unwanted) or (wanted and not self._is_listed(file, wanted)):
             return True
         names = " ".join(name for name in self.generator.ignored.split() if name.endswith("~"))
-        for expression in self._words(names):
+        path = self._paths(file)[0]
+        searches = [(expression, "/" + path) for expression in self._words(names)]
+        if self.generator.is_vault:  # Obsidian writes its expressions between slashes.
+            searches += [(f"(?i){each[1:-1]}", path) for each in self._ignored if re.fullmatch("/.+/", each)]
+        for expression, subject in searches:
             with suppress(re.error):
-                if re.search(expression, "/" + self._paths(file)[0]):
+                if re.search(expression, subject):
                     return True
         return False
 
@@ -220,8 +242,12 @@ class _Site:
 
     def _words(self, settings: str) -> list[str]:
         values = (self._settings.find(name) for name in settings.split())
-        lists = (value if isinstance(value, list | tuple | dict) else [value] for value in values)
-        return [each for values in lists for each in values if isinstance(each, str) and each.strip("./ ")]
+        return _strings([list(value) if isinstance(value, dict) else value for value in values])
+
+    @cached_property
+    def _drafts(self) -> list[str]:
+        configs = (self._settings, *self._data(self.root, self.generator.profiles))
+        return _strings([config.find(self.generator.drafts) for config in configs])
 
     @cached_property
     def _settings(self) -> Fields:
