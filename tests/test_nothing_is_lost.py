@@ -175,6 +175,15 @@ def test_a_title_names_one_post_and_the_post_is_named():
     assert [article.title for article in writealike.load("c.voice").articles] == titles[1:4]
 
 
+@pytest.mark.parametrize("flag", ["--author Bob", "--since 2021", "--exclude apples"])
+def test_remove_takes_only_the_posts_that_its_flags_choose(flag):
+    save("a.csv", "title,text,author,date\nA,Apples are good.,Ann,2020-01-01\nB,Boats can sink.,Bob,2021-01-01")
+    run("learn", "a.csv", save("b.md", "# C\n\nCats sleep."), "-o", "a.voice")
+    run("remove", "a.voice", "a.csv", "--until", 1999, status=1)
+    run("remove", "a.voice", "a.csv", *flag.split())
+    assert [article.title for article in writealike.load("a.voice").articles] == ["A", "C"]
+
+
 def test_a_relative_path_means_the_file_that_it_meant_then(tmp_path, monkeypatch):
     head = "---\ntitle: Notes\ndate: 2024-01-01\n---\n"
     for name, text in {

@@ -140,7 +140,9 @@ def _learned_under(archive: Archive, path: Path) -> list[int]:
 def _from_source(archive: Archive, source: Material, options: ReadOptions) -> list[int]:
     """By content, and by the path that they were learned from, since a file may be gone or read otherwise now."""
     path = Path(source) if isinstance(source, str | os.PathLike) else None
-    named = _learned_under(archive, path) if path and path.name not in ("", "-") else []
+    # Flags that choose among a source's posts mean those posts, and not all that came from it.
+    is_whole = not (options.author or options.since or options.until or options.exclude)
+    named = _learned_under(archive, path) if is_whole and path and path.name not in ("", "-") else []
     try:
         articles = gather(source, options)[0]
     except ReadError:
