@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from writealike import ReadError
 from writealike.read import ReadOptions, read
 
 PUBLIC = {"public.txt": "Public words."}
@@ -170,3 +171,25 @@ def test_messages_pasted_below_ones_own_words_are_cut(read_file):
 def test_nesting_past_the_limit_is_refused_though_it_is_closed(save):
     reading = read(save(PUBLIC | {"a.md": ">" * 6000 + " Deep."}))
     assert ["5,000 deep" in each.reason for each in reading.left_out] == [True]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "-----Original Message-----\nFrom: Bob",
+        "---------- Forwarded message ---------",
+        "Begin forwarded message:",
+        "Von: Bob <b@example.com>\nGesendet: Montag",
+    ],
+)
+def test_a_message_enclosed_in_a_mail_is_cut(read_file, head):
+    (article,) = read_file("a.eml", MAIL.format("My", "") + f"\n{head}\n\nThe words of another.").articles
+    assert [block.text for block in article.blocks] == ["My words."]
+
+
+def test_a_name_that_two_share_is_refused_though_one_forwarded_something(read_file):
+    said = [{"from_id": "u1"}, {"from_id": "u2"}, {"from_id": "u1", "forwarded_from": "Bob"}]
+    messages = [{"type": "message", "from": "Ann", "text": "Some words.", **each} for each in said]
+    chat = json.dumps({"name": "G", "type": "private_group", "messages": messages})
+    with pytest.raises(ReadError, match=r"Ann u1.*Ann u2"):
+        read_file("result.json", chat, include_private=True, author="Ann")

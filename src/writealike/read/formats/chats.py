@@ -21,7 +21,7 @@ _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _NUMERIC_DAY = re.compile(r"(\d{1,4})([-/.年년]) ?(\d\d?)(?:\2|[月월]) ?(\d{1,4})")
 _WHATSAPP_SENDER = re.compile(r" ?([^:\n]{1,60}): ?")
 # Messages that were copied from a chat keep their time and sender.
-_WHATSAPP_PASTE = re.compile(r"\[(?=[^\[\]\n]{0,24}\d[:.]\d\d)\d[^\[\]\n]{6,30}\] [^:\n]{1,60}:")
+_WHATSAPP_PASTE = re.compile(r"^\[\d[^\[\]\n]{6,30}\] [^:\n]+:", re.MULTILINE)
 # iOS opens whatever the app itself wrote with a left-to-right mark. Android brackets most of it.
 _WHATSAPP_NOTICE = re.compile(
     r"\u200e.*|<[^<>\n]{4,80}>$|^\S.*\.\w{2,4} \([^()\n]+\)$|\A(?:POLL|EVENT):\n(?s:.*)|^\w+: https://maps\.google\S+$"
@@ -175,7 +175,7 @@ def _posts(messages: Iterable[_Said], source: str, has_markup: bool = True) -> I
     for name, each in named:
         text = _NOT_PROSE.sub("", _DIRECTION_MARKS.sub("", each.text))
         body = Body(blocks=_blocks(without_inline_markup(text) if has_markup else text))
-        is_shared = len(accounts[name]) > 1 and each.status is Status.CHAT
+        is_shared = len(accounts[name]) > 1 and each.status is not Status.PUBLISHED
         authors = (f"{name} {each.account}" if is_shared else name,) if name else ()
         if body.blocks or each.status is Status.REPOST:
             yield Post(source=source, date=each.date, authors=authors, status=each.status, body=body)

@@ -28,6 +28,12 @@ _FOOTER = re.compile(
     r"|this e-?mail was sent to|^©",
     re.IGNORECASE,
 )
+# Mail programs put one of these above a message that they enclose without marking it as a quotation.
+_ENCLOSED = re.compile(
+    r"^(?:-{2,} ?(?:original|forwarded) message|begin forwarded message:"
+    r"|(?:from|von|de|van|da) ?: .{1,200}\s(?:sent|date|gesendet|datum|envoyé|enviado(?: el)?|verzonden|inviato) ?: )",
+    re.IGNORECASE | re.MULTILINE,
+)
 # Folders and labels, as mail programs name them in the commoner languages.
 _FOLDERS = {
     Status.DELETED: r"trash|bin|deleted(?: items| messages)?|papierkorb|gelöschte \w+|corbeille|papelera|lixeira"
@@ -88,7 +94,7 @@ def _read_message(data: bytes, source: str, folders: list[str]) -> Post | Page:
         post = Post(
             source=source, body=Body(blocks=plain_blocks(text), cuts=[(clutter.FOOTER, each) for each in signature])
         )
-    post.body = post.body.trimmed(_cut_wrapping)
+    post.body = post.body.trimmed(_cut_enclosed).trimmed(_cut_wrapping)
     name, address = parseaddr(headers.get("from", ""))
     post.title, post.date = subject or post.title, headers.get("date")
     post.authors = tuple(filter(None, [name or address]))
@@ -116,6 +122,13 @@ def _status(headers: dict[str, str], folders: list[str]) -> Status:
     return strictest(
         [*statuses, *(status for status, line in _HEADERS.items() if re.search(f"(?im)^(?:{line})", lines))]
     )
+
+
+def _cut_enclosed(body: Body) -> None:
+    """Someone else's message may follow the author's, under a subject that says nothing of it."""
+    end = next((index for index, block in enumerate(body.blocks) if _ENCLOSED.search(block.text)), len(body.blocks))
+    body.cuts += [("enclosed message", block.text) for block in body.blocks[end:]]
+    del body.blocks[end:]
 
 
 def _cut_wrapping(body: Body) -> None:
