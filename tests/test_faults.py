@@ -120,9 +120,9 @@ def test_an_array_forged_with_its_checksum_is_refused_or_harmless(arrays, tmp_pa
         ("articles.jsonl", b"slugs", b"\\u001b[2J"),
         ("articles.jsonl", b'"kind":"heading"', b'"kind":"script"'),
         ("articles.jsonl", b"{", b"[" * 100_000),
-        ("derived2/corpus.spellings", b"slugs", b"\x1b[2J!"),
-        ("derived2/corpus.spellings", b"slugs", "\x9b2J!".encode()),
-        ("derived2/corpus.spellings", b" slugs ", b"  "),
+        ("derived3/corpus.spellings", b"slugs", b"\x1b[2J!"),
+        ("derived3/corpus.spellings", b"slugs", "\x9b2J!".encode()),
+        ("derived3/corpus.spellings", b" slugs ", b"  "),
     ],
     ids=lambda value: repr(value[:20]),
 )

@@ -10,6 +10,8 @@ from typing import Any, Literal, Self, get_args
 
 import xxhash
 
+from writealike.segmentation import split_words
+
 Kind = Literal["heading", "paragraph", "quote", "item"]
 Role = Literal["title", "subtitle", "heading", "paragraph", "quote", "item"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -55,7 +57,7 @@ class Article:
     @property
     def words(self) -> int:
         """The length of the body, headings included."""
-        return sum(len(block.text.split()) for block in self.blocks)
+        return sum(len(split_words(block.text)) for block in self.blocks)
 
     def markdown(self) -> str:
         from writealike.render.formats import to_markdown

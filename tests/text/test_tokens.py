@@ -3,6 +3,7 @@ from archives import post
 from hypothesis import given
 from hypothesis import strategies as st
 
+from writealike.segmentation import has_unspaced
 from writealike.text.corpus import Corpus, Splitting
 from writealike.text.languages import guess_language
 from writealike.text.punctuation import abbreviations, cut_corpus
@@ -12,7 +13,7 @@ from writealike.text.tokens import START, join, tokenize
 from writealike.text.words import fold_text, hash_words
 
 AWKWARD = '"Don\'t," said McKay (long-term, U.S.): $1,200.50!'
-prose = st.text("ab Z.,!?:\"'()—\n\xa0é世1") | st.text()
+prose = st.text("ab Z.,!?:\"'()—\n\xa0é世1") | st.text("世界我们は。「」！，a .ไปม่") | st.text()
 tidy_text = prose.map(tidy).filter(bool)
 
 
@@ -37,7 +38,7 @@ def test_both_count_engines_corpora_decode_to_the_same_text_and_words(text):
 def test_sentences_join_to_the_same_text(text):
     sentences = split_sentences(text)
     assert "".join(sentences) == text
-    assert all(sentence[0].isspace() and sentence.strip() for sentence in sentences[1:])
+    assert all(s.strip() and (s[0].isspace() or has_unspaced(text)) for s in sentences[1:])
 
 
 @pytest.mark.parametrize(
@@ -52,6 +53,10 @@ def test_sentences_join_to_the_same_text(text):
         ["It was the '90s.", " We were young.", " The boys' hats fell."],
         ["Llegó a las 3 p. m. con la niña.", " Y se fue."],
         ["यह ठीक है।", " वह घर गया।"],
+        ["他说：“好。”", "然后走了！", "apt 呢？"],
+        ["「そうですね。」と言った。", "雨が降った。"],
+        ["วันนี้อากาศดีมากและฉันไปตลาดกับแม่ ตอนเช้า"],
+        ["วันนี้อากาศดีมากและฉันไปตลาดกับแม่", " พรุ่งนี้เราจะไปทะเลกับเพื่อน"],
     ],
 )
 def test_sentences_part_where_a_reader_would(expected):

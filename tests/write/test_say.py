@@ -149,8 +149,3 @@ def test_an_author_who_smiles_is_let_to():
 
 def test_no_space_follows_a_typed_opening_mark(sample):
     assert sample.say(start="He said (", seed=0)[0][9] != " "
-
-
-def test_text_without_spaces_is_refused_since_the_guard_could_not_see_copies():
-    with pytest.raises(writealike.ReadError, match="no spaces"):
-        writealike.learn_text("今天天气很好我们一起去公园散步。公园里有很多人在跑步和下棋。")

@@ -11,6 +11,7 @@ from writealike.engines.archive import Archive
 from writealike.engines.protocol import COUNT_ENGINES, Engine, Prediction
 from writealike.errors import OptionError
 from writealike.options import takes
+from writealike.segmentation import split_words
 from writealike.store.output import say_anew
 from writealike.write.request import Controls
 from writealike.write.sampling import DEFAULTS
@@ -63,7 +64,7 @@ class Imitator:
     @takes(ParagraphOptions)
     def paragraph(self, options: ParagraphOptions) -> str:
         """A new paragraph with the length and shape of `like`, and none of its subject."""
-        shape = replace(WriteOptions(words=len(options.like.split())), **vars(options.part(Controls)))
+        shape = replace(WriteOptions(words=len(split_words(options.like))), **vars(options.part(Controls)))
         engine = self._engine(options.engine or self.default_engine())
         return ParagraphTask(shape, options.like).run(self._writer, engine).blocks[0].text
 

@@ -13,10 +13,8 @@ from writealike.engines.count.engine import PROSE
 from writealike.errors import ReadError
 from writealike.read import Reading, ReadOptions, Source, read, read_as_drafts
 from writealike.text.corpus import Splitting
-from writealike.text.languages import guess_language, lacks_spaces
+from writealike.text.languages import guess_language, sample_of
 from writealike.text.spacing import tidy
-
-_LANGUAGE_SAMPLE = 200  # blocks
 
 
 def gather(material: Material, options: ReadOptions) -> tuple[list[Article], list[str]]:
@@ -63,13 +61,7 @@ def _tidied(article: Article) -> Article:
 
 
 def new_archive(articles: Sequence[Article], options: LearnOptions) -> Archive:
-    blocks = [block for article in articles for block in article.blocks]
-    sample = " ".join(block.text[:300] for block in blocks[:: len(blocks) // _LANGUAGE_SAMPLE + 1])
-    if lacks_spaces(sample):
-        raise ReadError(
-            "This text has no spaces between its words, so copies could not be told. Split it into words first."
-        )
-    splitting = Splitting(options.language or guess_language(sample), options.fold, options.pretokenized)
+    splitting = Splitting(options.language or guess_language(sample_of(articles)), options.fold, options.pretokenized)
     settings = Settings(order=options.order, ngram_order=options.ngram_order, splitting=splitting)
     archive = Archive(lambda: articles, settings)
     check_has_prose(archive)

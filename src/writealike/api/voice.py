@@ -71,7 +71,7 @@ class Voice(Imitator):
             texts = [tidy(options.text)]
         else:
             texts = [" ".join(part for _, part in a.parts()) for a in gather(options.text, ReadOptions())[0]]
-        return find_copies(texts, self._archive.corpus.words(), self.articles)
+        return find_copies(texts, self._archive.corpus_of_words.words(), self.articles)
 
     @takes(api.EvidenceOptions)
     def evidence(self, options: api.EvidenceOptions) -> Evidence:

@@ -1,6 +1,7 @@
 """An author's articles, and the count engines that follow from them. Nothing is derived until it is needed."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from writealike.engines.count.blending import Shares
 from writealike.engines.count.engine import MarkovEngine
 from writealike.errors import OptionError
 from writealike.options import Options, option
+from writealike.segmentation import has_unspaced
 from writealike.text.corpus import Corpus, Splitting, take_articles
 from writealike.text.habits import Habits
 
@@ -70,6 +72,14 @@ class Archive:
     @property
     def corpus(self) -> Corpus:
         return self.cache.get("corpus", Corpus, lambda: Corpus.of(self.articles, self.settings.splitting))
+
+    @property
+    def corpus_of_words(self) -> Corpus:
+        """What copies are looked for in. It is `corpus`, unless the user cut unspaced text into tokens of their own."""
+        splitting = self.settings.splitting
+        if splitting.pretokenized and has_unspaced("".join(self.corpus.vocabulary)):
+            return Corpus.of(self.articles, replace(splitting, pretokenized=False))
+        return self.corpus
 
     @property
     def habits(self) -> Habits:

@@ -17,6 +17,7 @@ from writealike.errors import CannotWriteError
 from writealike.judge.copies import find_copies
 from writealike.judge.report import Comparison, Row
 from writealike.judge.style import PASSAGE_WORDS, Style
+from writealike.segmentation import split_words
 from writealike.train.split import Split
 from writealike.write.guards.repetition import repetition_rate
 from writealike.write.tasks.article import ArticleTask, WriteOptions
@@ -145,13 +146,13 @@ def _opening(article: Article, words: int) -> Article:
     for block in article.blocks:
         if left > 0:
             blocks.append(replace(block, text=" ".join(block.text.split(" ")[: 2 * words])))
-            left -= len(blocks[-1].text.split())
+            left -= len(split_words(blocks[-1].text))
     return replace(article, blocks=tuple(blocks))
 
 
 def _shuffled(article: Article, rng: np.random.Generator) -> Article:
     """The same words in blocks of the same sizes."""
-    words = [word for block in article.blocks for word in block.text.split()]
+    words = [word for block in article.blocks for word in split_words(block.text)]
     rng.shuffle(words)
-    blocks = tuple(Block(b.kind, " ".join(words.pop() for _ in b.text.split())) for b in article.blocks)
+    blocks = tuple(Block(b.kind, " ".join(words.pop() for _ in split_words(b.text))) for b in article.blocks)
     return Article(blocks=blocks)

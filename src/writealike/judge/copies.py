@@ -1,5 +1,6 @@
 """The runs of words that a text shares with an archive, exactly, and where each comes from."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.article import Article
+from writealike.segmentation import JOINT, with_joints
+from writealike.text.tokens import join
 from writealike.text.words import NOT_A_WORD, Hashes, hash_pieces, hash_runs
 
 SHORTEST_LISTED = 5
+_PIECE = re.compile(rf"{JOINT}?\S+")
 _SEED = 4
 _SIEVE_BITS = 20
 
@@ -34,26 +38,27 @@ class Copies:
 
 def find_copies(texts: Sequence[str], archive: Hashes, articles: Sequence[Article]) -> Copies:
     """`archive` holds the words of `articles`, with NOT_A_WORD after each article."""
-    pieces = [piece for text in texts for piece in (*text.split(), "")]
+    pieces = [piece for text in texts for piece in (*_PIECE.findall(with_joints(text)), "")]
     hashes = hash_pieces(pieces)
     places = np.flatnonzero((hashes != NOT_A_WORD) | np.array([not piece for piece in pieces], np.bool_))
     lengths, ends = _longest_matches(hashes[places], archive)
 
     article_ends = np.flatnonzero(archive == NOT_A_WORD)
-    text_starts = np.cumsum([0, *(len(text.split()) + 1 for text in texts)])
+    text_starts = np.flatnonzero([True, *(not piece for piece in pieces)])
+    spaced = np.cumsum([not piece.startswith(JOINT) for piece in pieces])
     runs = []
     for last in np.flatnonzero((lengths >= SHORTEST_LISTED) & (np.append(lengths[1:], 0) <= lengths)).tolist():
         number = int(article_ends.searchsorted(ends[last]))
         source = source_of(articles, number)
         first = places[last - lengths[last] + 1]
-        text = " ".join(pieces[first : places[last] + 1])
+        text = join(pieces[first : places[last] + 1])
         runs.append(
             Run(
                 text,
                 int(lengths[last]),
                 source,
                 articles[number].title,
-                int(first - text_starts[text_starts.searchsorted(first, "right") - 1]),
+                int(spaced[first] - spaced[text_starts[text_starts.searchsorted(first, "right") - 1]]),
             )
         )
     return Copies(int(lengths.max(initial=0)), sorted(runs, key=lambda run: -run.words))

@@ -8,6 +8,7 @@ import numpy as np
 from writealike.article import Article
 from writealike.engines.count.engine import CountEngine
 from writealike.judge.copies import source_of
+from writealike.segmentation import JOINT
 from writealike.text.corpus import Ids
 from writealike.text.tokens import END, GLUE, MARKS, START, join
 
@@ -34,7 +35,7 @@ def find_evidence(
     engine: CountEngine, articles: Sequence[Article], words: str, word: str, at_start: bool, most: int
 ) -> Evidence:
     corpus = engine.corpus
-    spellings = [word, "\n" + word, "\xa0" + word, GLUE + word, word + GLUE] if word else [MARKS[END]]
+    spellings = [*(gap + word for gap in ("", "\n", "\xa0", JOINT, GLUE)), word + GLUE] if word else [MARKS[END]]
     is_word = np.zeros(len(corpus.hashes) + 1, np.bool_)  # the last entry takes the spellings that are unknown
     is_word[corpus.ids_of(spellings)] = True
     places = np.flatnonzero(is_word.take(corpus.tokens))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from writealike.article import Article
 from writealike.errors import TooLittleTextError
+from writealike.segmentation import split_words
 from writealike.text.sentences import Ending, ending_of
 from writealike.write.guards.brackets import is_closed
 from writealike.write.guards.safety import is_safe
@@ -27,7 +28,8 @@ class Game:
         fair = [(b.text, a.title or a.source) for a in articles for b in a.blocks if b.kind == "paragraph"]
         finished = [entry for entry in fair if ending_of(entry[0]) is Ending.STOP] or fair
         self._paragraphs = next(
-            (found for sizes in _FAIR_LENGTHS if (found := [e for e in finished if len(e[0].split()) in sizes])), []
+            (found for sizes in _FAIR_LENGTHS if (found := [e for e in finished if len(split_words(e[0])) in sizes])),
+            [],
         )
 
     def deal(self, seed: int | None, imitate: Callable[[str], str]) -> Round:

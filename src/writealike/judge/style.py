@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.article import Article
+from writealike.segmentation import split_words
 from writealike.text.corpus import Splitting
 from writealike.text.words import fold_word
 
@@ -39,9 +40,9 @@ def passages(articles: Sequence[Article], splitting: Splitting, size: int) -> It
     """The author's running text in stretches of `size` words, to the nearest sentence. A short rest is dropped."""
     passage, words, full = Tally(), 0, 0
     for block in (block for article in articles for block in article.blocks if block.kind in ("paragraph", "item")):
-        passage.paragraphs.append(len(block.text.split()))
+        passage.paragraphs.append(len(split_words(block.text)))
         for sentence in splitting.sentences(block.text):
-            pieces = sentence.split()
+            pieces = split_words(sentence)
             passage.words.update(filter(None, map(fold_word, pieces)))
             passage.marks.update(sentence)
             passage.sentences.append(len(pieces))

@@ -26,7 +26,7 @@ from writealike.text.corpus import Splitting
 from writealike.text.tokens import UNTIDY
 
 # Raise this number with any change to tokens, hashes or tables. Older ones are then passed over and rebuilt.
-_DERIVED = "derived2/"
+_DERIVED = "derived3/"
 
 _SPLIT = ("train", "validation", "test", "cut")
 _LOGIT_BIAS, _REPETITION = "manner.tilt", "manner.repetition"  # format 1's names for a calibration's fields

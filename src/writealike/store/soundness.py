@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.engines.count.engine import PROSE
+from writealike.segmentation import JOINT
 from writealike.text.corpus import PART_ROLES
 from writealike.text.quotes import PAIRS
 from writealike.text.sentences import FULL_STOPS
@@ -39,7 +40,7 @@ def _is_vocabulary(array: Array, size: Size) -> bool:
     has_empty = spaces[-1:].any() or (spaces[1:] & spaces[:-1]).any()
     fits = np.count_nonzero(spaces) + 1 == size("corpus.hashes") and not has_empty
     low, latin = array[array < ord(" ")], array.take(np.flatnonzero(array == 0xC2) + 1, mode="clip")
-    has_controls = not np.isin(low[2:], list(b"\t\n")).all() or 0x7F in array or (latin < 0xA0).any()
+    has_controls = not np.isin(low[2:], list(f"\t\n{JOINT}".encode())).all() or 0x7F in array or (latin < 0xA0).any()
     return bool(fits and array[:4].tobytes() == b"\x00 \x01 " and not has_controls)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.article import ROLES, Article
+from writealike.segmentation import JOINT, has_unspaced
 from writealike.text.sentences import split_label, split_sentences
 from writealike.text.tokens import END, MARKS, START, join, tokenize
 from writealike.text.words import NOT_A_WORD, Hashes, fold_text, hash_pieces
@@ -110,7 +111,7 @@ class Corpus:
         return np.fromiter(map(self.ids.get, tokens, repeat(-1)), np.int32, len(tokens))
 
     def decode(self, tokens: Ids) -> list[str]:
-        """The text of sentences that each stop with END. Each opens with the white space before it."""
+        """The text of sentences that each stop with END. Each opens with the white space before it, if any."""
         # Byte by byte, since making strings of a large vocabulary would take longer than all the rest of `say`.
         firsts, ends = self._spelling_starts.take(tokens), self._spelling_starts.take(tokens + 1)
         sizes = ends - firsts
@@ -166,8 +167,11 @@ def _sentences_by_part(article: Article, splitting: Splitting) -> Iterator[tuple
         sentences = splitting.sentences(text)
         if splitting.fold:
             sentences = [" " + sentence for sentence in sentences]
-        elif not text[0].isspace():
-            sentences[0] = " " + sentences[0]
+        else:
+            if has_unspaced(text):
+                sentences[1:] = [sentence if sentence[0].isspace() else JOINT + sentence for sentence in sentences[1:]]
+            if not text[0].isspace():
+                sentences[0] = " " + sentences[0]
         if sentences:
             yield role, ["".join(sentences)] if role in ("title", "heading") else sentences
 

@@ -1,7 +1,9 @@
 """The little that depends on the language: a guess at it, for splitting sentences, and the words that join a list."""
 
-import re
 from collections import Counter
+from collections.abc import Sequence
+
+from writealike.article import Article
 
 # Frequent words of the languages that sentencex has rules for. Any other language is split as English is.
 _TELLTALES = {
@@ -28,6 +30,9 @@ _LIST_WORDS = {
     "it": ("e", "Inoltre: "), "nl": ("en", "Verder: "), "pl": ("i", "Ponadto: "), "pt": ("e", "E ainda: "),
     "ru": ("и", "А также: "), "sk": ("a", "Ďalej: "),
 }  # fmt: skip
+_SAMPLE_BLOCKS = 200
+_LAST_LATIN = "\u024f"
+_TELLTALES_AT_LEAST = 0.08  # of the words
 _AND_AT_LEAST = 0.005  # of the words; in each of these languages it is about one in forty
 
 
@@ -38,12 +43,22 @@ def list_words(language: str, sample: str) -> tuple[str, str]:
     return (f" {conjunction} ", further) if words.count(conjunction) > _AND_AT_LEAST * len(words) else (", ", "")
 
 
-def lacks_spaces(sample: str) -> bool:
-    """Whether most of a text is long unbroken runs of Chinese, Japanese, Thai, Lao, Burmese or Khmer."""
-    runs = re.findall(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u9fff\uff01-\uff5e]{12,}", sample)
-    return 2 * sum(map(len, runs)) > len(sample)
-
-
 def guess_language(sample: str) -> str:
     counts = Counter(sample.lower().split())
     return max(_TELLTALES, key=lambda code: sum(counts[word] for word in _TELLTALES[code].split()))
+
+
+def is_foreign_to_english(sample: str) -> bool:
+    """Whether a text is plainly in another language: by its script, or by that language's most frequent words."""
+    letters = list(filter(str.isalpha, sample))
+    # A letter of Chinese says as much as three of English, so the count goes by bytes.
+    if sum(len(letter.encode()) for letter in letters if letter > _LAST_LATIN) > len("".join(letters).encode()) / 2:
+        return True
+    language, words = guess_language(sample), sample.lower().split()
+    return language != "en" and sum(map(words.count, _TELLTALES[language].split())) > _TELLTALES_AT_LEAST * len(words)
+
+
+def sample_of(articles: Sequence[Article]) -> str:
+    """Enough text to tell the language by, from all over an archive."""
+    blocks = [block for article in articles for block in article.blocks]
+    return " ".join(block.text[:300] for block in blocks[:: len(blocks) // _SAMPLE_BLOCKS + 1])

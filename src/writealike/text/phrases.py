@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from writealike.segmentation import has_unspaced
 from writealike.text.words import PUNCTUATION, fold_spelling, fold_words, mask_punctuation
 
 _GAPS = PUNCTUATION + " "
@@ -24,7 +25,9 @@ class Phrase:
         folded, at = fold_spelling(text), 0
         while match := self._pattern.search(folded, at):
             masked, (start, end) = mask_punctuation(folded), match.span()
-            if _stops(folded[end:], masked[end:]) and _stops(folded[:start][::-1], masked[:start][::-1]):
+            closes = _stops(folded[end:], masked[end:]) or has_unspaced(folded[end - 1 : end + 1])
+            opens = _stops(folded[:start][::-1], masked[:start][::-1]) or has_unspaced(folded[start - 1 : start + 1])
+            if opens and closes:
                 return [folded[:start], folded[end:]]
             at = start + 1
         return [text]

@@ -11,6 +11,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from writealike.segmentation import JOINT
 from writealike.text.corpus import Corpus, Ids, pack_vocabulary
 from writealike.text.tokens import END, GLUE, START
 from writealike.text.words import NOT_A_WORD
@@ -29,7 +30,7 @@ def abbreviations(corpus: Corpus) -> frozenset[str]:
 
 def cut(tokens: Collection[str], whole: Collection[str]) -> list[list[str]]:
     """Each token as its opening punctuation, word and closing punctuation, less the ones that it lacks."""
-    marks = "".join(char for char in set("".join(tokens)) if unicodedata.category(char)[0] in "PSZ") + "\n"
+    marks = "".join(char for char in set("".join(tokens)) if unicodedata.category(char)[0] in "PSZ") + "\n" + JOINT
     return [[token] if token.isalnum() or token in whole else _cut(token, marks, whole) for token in tokens]
 
 

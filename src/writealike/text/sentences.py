@@ -2,16 +2,19 @@
 
 import re
 from enum import Enum
+from itertools import pairwise
 
 import sentencex
+
+from writealike.segmentation import has_unspaced
 
 # sentencex takes time quadratic in the number of quotations, so a huge paragraph is fed in windows.
 _WINDOW = 20_000
 
 FULL_STOPS = ".۔।॥։።။។。"
 STOPS = frozenset(FULL_STOPS + "!?…‽؟！？")
-_CLOSERS = "\"'”’“‘»«›‹)]} \xa0\u202f"
-_DANGLING = ",;-–—/&،؛"
+_CLOSERS = "\"'”’“‘»«›‹)]}」』）］】》〉〕 \xa0\u202f"
+_DANGLING = ",;-–—/&،؛，、；"
 _DOTTED_ORDINALS = frozenset({"da", "de", "fi", "pl", "sk"})
 _ORDINAL = re.compile(r"(?<!\S)\d\d?\.$")
 ELIDED_START = (
@@ -19,6 +22,15 @@ ELIDED_START = (
 )
 _ELISION = re.compile(rf"'(?<!\S')(?={ELIDED_START})")
 _GOES_ON = re.compile(r"\s[a-hj-zа-я]\. [a-zа-я]")  # as after "p. m."
+_QUOTED_BY = ("と", "っ")  # Japanese goes on with these after a quotation
+# Thai and Lao have no full stop. A space parts sentences, but also clauses, names and the items of a list.
+_THAI_SPACE = r"(?<=[\u0e01-\u0e2e\u0e30-\u0e45\u0e47-\u0ece]) (?=[\u0e01-\u0e44\u0e81-\u0ec4])"
+_SHORTEST_THAI = 30  # characters
+_WIDE_CLOSERS = "”」』）》】"
+_UNSPACED_MARKS = (
+    rf"(?P<opener>[“「『（《【])|(?P<stop>[。！？][。！？!?…]*)(?P<closers>[{_WIDE_CLOSERS}’)]*)"
+    rf"|[{_WIDE_CLOSERS}]|(?P<space>{_THAI_SPACE})"
+)
 _LABEL = re.compile(r"(?:\S+ ){0,3}\S+(?=\n)")
 _LABEL_IN_LINE = re.compile(r"[A-Z][A-Z.'’-]+(?: [A-Z.'’-]+){0,3}:(?= )")
 
@@ -31,7 +43,9 @@ class Ending(Enum):
     DANGLING = "dangling"
 
 
-_ENDINGS = dict.fromkeys(STOPS, Ending.STOP) | dict.fromkeys(_DANGLING, Ending.DANGLING) | {":": Ending.COLON}
+_ENDINGS = (
+    dict.fromkeys(STOPS, Ending.STOP) | dict.fromkeys(_DANGLING, Ending.DANGLING) | dict.fromkeys(":：", Ending.COLON)
+)
 
 
 def ending_of(text: str) -> Ending:
@@ -42,7 +56,7 @@ def with_stop(text: str, full_stop: str) -> str:
     """Text that ends a sentence. The stop takes the place of a comma or the like."""
     if ending_of(text) in (Ending.DANGLING, Ending.COLON):
         inside = text.rstrip(_CLOSERS)
-        text = inside.rstrip(_DANGLING + ": \xa0\u202f") + text[len(inside) :]
+        text = inside.rstrip(_DANGLING + ":： \xa0\u202f") + text[len(inside) :]
     return text if ending_of(text) is Ending.STOP else text + full_stop
 
 
@@ -52,7 +66,7 @@ def ends_sentence(text: str) -> bool:
 
 
 def split_sentences(text: str, language: str = "en") -> list[str]:
-    """Sentences that join back to `text`: each after the first keeps the white space before it."""
+    """Sentences that join back to `text`: each after the first keeps any white space before it."""
     # sentencex would take the apostrophe of '90s or 'tis for a quotation that swallows the sentences after it.
     masked = _ELISION.sub("a", text) if "'" in text else text
     sentences = []
@@ -71,7 +85,20 @@ def split_sentences(text: str, language: str = "en") -> list[str]:
         if window_end >= len(text) or window_end - read > _WINDOW // 2:
             read = window_end
     sentences.append(text[start:])
-    return sentences
+    return [part for sentence in sentences for part in _split_unspaced(sentence)] if has_unspaced(text) else sentences
+
+
+def _split_unspaced(text: str) -> list[str]:
+    """At stops that need no space after them, outside brackets; and at the spaces of Thai."""
+    cuts, depth = [0], 0
+    for found in re.finditer(_UNSPACED_MARKS, text):
+        depth = max(0, depth + bool(found["opener"]) - sum(map(found[0].count, _WIDE_CLOSERS)))
+        rest = len(text) - found.end()
+        if found["stop"] and rest and not depth and not (found["closers"] and text.startswith(_QUOTED_BY, found.end())):
+            cuts.append(found.end())
+        elif found["space"] and not depth and min(found.start() - cuts[-1], 2 * rest) >= _SHORTEST_THAI:
+            cuts.append(found.start())
+    return [text[start:end] for start, end in pairwise([*cuts, len(text)])]
 
 
 def split_label(text: str) -> tuple[str, str]:

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 
+from writealike.segmentation import with_joints
 from writealike.text.words import PUNCTUATION, fold_spelling, mask_punctuation
 
 # Colour codes, controls that are not white space, lone surrogates, soft hyphens, zero-width spaces and
@@ -90,4 +91,4 @@ def unescape(text: str) -> str:
 
 def bare_words(text: str | None) -> str:
     """The words alone, for comparing two spellings of one text."""
-    return " ".join(mask_punctuation(fold_spelling(text or "")).replace(PUNCTUATION, " ").split())
+    return " ".join(mask_punctuation(fold_spelling(with_joints(text or ""))).replace(PUNCTUATION, " ").split())

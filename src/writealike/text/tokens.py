@@ -1,11 +1,14 @@
 """Lossless tokens.
 
 A token is a word as it was written, with its capitals and punctuation. A plain space before it goes without
-saying; any other white space, such as a line break in verse, is the token's first character.
+saying; any other white space, such as a line break in verse, is the token's first character. So is the JOINT of a
+word that has no space before it.
 """
 
 import re
 from collections.abc import Iterable
+
+from writealike.segmentation import JOINT, with_joints, without_joints
 
 END, START = 0, 1
 """The ids of the two marks. They are spelled with control characters, which no tidy text holds."""
@@ -15,10 +18,11 @@ GLUE = "\x02"
 UNTIDY = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 """What no tidy text holds. It would pass for those marks, or for commands to a terminal."""
 
-_OTHER_SPACES = "\n\xa0\u202f"  # all that tidy text has
+_OTHER_SPACES = "\n\xa0\u202f" + JOINT  # all that tidy text has
 
 
 def tokenize(text: str) -> list[str]:
+    text = with_joints(text)
     for space in _OTHER_SPACES:
         text = text.replace(space, " " + space)
     return text.split(" ")
@@ -31,7 +35,7 @@ def join(tokens: Iterable[str]) -> str:
     for space in _OTHER_SPACES:
         if space in text:  # far quicker than the search for two characters
             text = text.replace(" " + space, space)
-    return text
+    return without_joints(text) if JOINT in text else text
 
 
 def bare(token: str) -> str:

@@ -1,7 +1,7 @@
 """The one definition of "the same word", for the copy rule, bans, `--include` and titles.
 
-A word is a piece between white space. Its letters, digits and vowel signs count, and so do the signs in names such
-as C++, C# and .NET. Its case, its other punctuation, and marks that a writer may as well leave out do not.
+A word is a piece that `split_words` gives. Its letters, digits and vowel signs count, and so do the signs in names
+such as C++, C# and .NET. Its case, its other punctuation, and marks that a writer may as well leave out do not.
 """
 
 import re
@@ -11,6 +11,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
+
+from writealike.segmentation import has_unspaced, split_words
 
 Hashes = NDArray[np.uint64]
 
@@ -79,7 +81,7 @@ def fold_word(piece: str) -> str:
 
 
 def fold_words(text: str) -> list[str]:
-    return list(filter(None, map(fold_word, text.split())))
+    return list(filter(None, map(fold_word, split_words(text))))
 
 
 def _without_punctuation(piece: str) -> str:
@@ -101,7 +103,9 @@ def ends_in_word(text: str) -> bool:
 
 def lengthens_word(text: str, more: str) -> bool:
     """Whether `more` would make another word of the one that `text` ends in."""
-    return bool(more) and ends_in_word(text) and ends_in_word(text[-8:] + more[0])
+    if not more or has_unspaced(text[-1:] + more[0]):
+        return False
+    return ends_in_word(text) and ends_in_word(text[-8:] + more[0])
 
 
 def hash_pieces(pieces: Iterable[str]) -> Hashes:
@@ -111,7 +115,7 @@ def hash_pieces(pieces: Iterable[str]) -> Hashes:
 
 
 def hash_words(text: str) -> Hashes:
-    hashes = hash_pieces(text.split())
+    hashes = hash_pieces(split_words(text))
     return hashes[hashes != NOT_A_WORD]
 
 
@@ -128,9 +132,9 @@ def hash_runs(words: Hashes, size: int) -> Hashes:
 
 
 def count_words(text: str) -> int:
-    return sum(1 for piece in text.split() if piece.isalnum() or fold_word(piece))
+    return sum(1 for piece in split_words(text) if piece.isalnum() or fold_word(piece))
 
 
 def fold_text(text: str) -> str:
     """Text as `--fold` spells it. Unlike `fold_words` it is for reading, so ß and vowel points stay."""
-    return " ".join(filter(None, map(_without_punctuation, text.lower().split())))
+    return " ".join(filter(None, map(_without_punctuation, split_words(text.lower()))))

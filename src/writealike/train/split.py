@@ -10,6 +10,7 @@ import numpy as np
 from writealike.article import Article, Block
 from writealike.engines.archive import Archive
 from writealike.errors import TooLittleTextError
+from writealike.segmentation import split_words
 from writealike.text.corpus import Splitting
 from writealike.text.overlap import near_duplicate_groups
 
@@ -89,9 +90,11 @@ def _parts(article: Article, splitting: Splitting) -> list[Article]:
     written = 0
     for block in article.blocks:
         pieces: dict[int, list[str]] = {}
-        for text in splitting.sentences_as_written(block.text) if len(block.text.split()) > share else [block.text]:
+        for text in (
+            splitting.sentences_as_written(block.text) if len(split_words(block.text)) > share else [block.text]
+        ):
             pieces.setdefault(int(written / share), []).append(text)
-            written += len(text.split())
+            written += len(split_words(text))
         for at, texts in pieces.items():
             parts[at].append(Block(block.kind, "".join(texts).strip()))
     first, *rest = (tuple(blocks) for blocks in parts if blocks)

@@ -8,7 +8,8 @@ from importlib import import_module
 from writealike.engines.archive import Archive
 from writealike.engines.neural import load_engine
 from writealike.engines.protocol import Tuned
-from writealike.errors import needing_extra
+from writealike.errors import OptionError, needing_extra
+from writealike.text.languages import is_foreign_to_english, sample_of
 from writealike.train.calibration import calibrate
 from writealike.train.options import TuneOptions
 from writealike.train.progress import Progress, TuneReport
@@ -18,11 +19,14 @@ from writealike.train.split import Split
 _SECONDS_TO_LOAD = 3.0
 _SHARE_TO_CALIBRATE, _MOST_SECONDS_TO_CALIBRATE = 0.04, 30.0
 _SECONDS_AFTER_INTERRUPT = 5.0
+_ENGLISH_BASES = {"transformer": ("HuggingFaceTB/SmolLM2-135M", "HuggingFaceTB/SmolLM2-360M"), "lstm": ("wt103",)}
 
 
 def tune(
     archive: Archive, split: Split, previous: Tuned | None, options: TuneOptions, keep: Callable[[Tuned], None]
 ) -> TuneReport:
+    if options.base or not previous:
+        _check_language(archive, options)
     # By default torch's threads spin so long for one another that one other busy program slows them tenfold.
     os.environ.setdefault("GOMP_SPINCOUNT", "5000")
     seconds_after = options.seconds
@@ -53,3 +57,15 @@ def tune(
         calibration = calibrate(engine, archive, split.train, lambda: interrupt.is_set() or deadline.seconds_left < 0)
         keep(replace(tuned, calibration=calibration))
     return report
+
+
+def _check_language(archive: Archive, options: TuneOptions) -> None:
+    """The default bases know English. For another language they are used only if named."""
+    default, *_ = bases = _ENGLISH_BASES[options.engine]
+    if (base := os.fspath(options.base or default)) in bases and is_foreign_to_english(sample_of(archive.articles)):
+        cause = f"{base} knows English, and this archive is in another language"
+        if not options.base:
+            other = "--base none to learn from scratch" if options.engine == "lstm" else "a --base that knows it"
+            raise OptionError(f"{cause}. Give {other}, or --base {base} to tune it all the same.")
+        if options.on_progress:
+            options.on_progress(Progress(f"{cause}; going on, as --base names it"))

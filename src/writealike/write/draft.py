@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from writealike.article import Article, Block
+from writealike.segmentation import space_between, split_words
 from writealike.text.sentences import Ending, ending_of, split_sentences
 from writealike.text.words import NOT_A_WORD, Hashes, hash_words
 from writealike.write.guards.brackets import attached, is_closed
@@ -42,7 +43,7 @@ class Passage:
 
     @property
     def words(self) -> int:
-        return len(self.text.split())
+        return len(split_words(self.text))
 
     @property
     def is_written(self) -> bool:
@@ -171,8 +172,8 @@ class Draft:
             text = text.lstrip()
         elif passage.text == passage.plan.given:
             text = ("\n" if passage.plan.line_width else " ") + text.lstrip()
-        elif not passage.typed and not text[0].isspace():
-            text = " " + text
+        elif not passage.typed and (text[0] == " " or not text[0].isspace()):
+            text = space_between(passage.text, text.lstrip()) + text.lstrip(" ")
         if passage.plan.line_width and passage.plan.role not in HEADLINES:
             text = _wrapped(text, len(passage.text.rpartition("\n")[2]), passage.plan.line_width)
         passage.text += text

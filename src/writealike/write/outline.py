@@ -13,6 +13,7 @@ from itertools import compress
 import numpy as np
 
 from writealike.article import Article, Block, Role
+from writealike.segmentation import split_words
 from writealike.text.corpus import Splitting
 from writealike.text.languages import list_words
 from writealike.text.sentences import Ending, ending_of
@@ -47,7 +48,7 @@ class BlockPlan:
 
     @property
     def words(self) -> int:
-        return sum(self.sentences) + len(self.given.split()) + len(self.typed.split())
+        return sum(self.sentences) + len(split_words(self.given)) + len(split_words(self.typed))
 
 
 Section = list[BlockPlan]
@@ -154,7 +155,7 @@ class Outliner:
             )
         label, text = self._splitting.label(text) if role == "paragraph" else ("", text)
         sentences = [text] if role in ("title", "heading") else self._splitting.sentences(text)
-        lengths = tuple(len(sentence.split()) for sentence in sentences) or (1,)
+        lengths = tuple(len(split_words(sentence)) for sentence in sentences) or (1,)
         line_width = max(self._line_width, 30) if "\n" in text else 0
         return BlockPlan(role, lengths, ending_of(text), label, line_width, numbered)
 

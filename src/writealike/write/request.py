@@ -10,6 +10,7 @@ import numpy as np
 from writealike.engines.protocol import EngineChoice, Mark
 from writealike.errors import CannotWriteError, OptionError
 from writealike.options import option
+from writealike.segmentation import has_unspaced
 from writealike.write.guards.brackets import attached
 from writealike.write.guards.rules import Guards, Rule
 from writealike.write.sampling import Sampling
@@ -55,7 +56,8 @@ class Request:
         text = guards.quotes.set(text.removesuffix(end), typed) + end if end else guards.quotes.set(text, typed)
         line = (typed + text).strip().replace("\n", " ")
         fault = Rule.REPEAT if line in self.said else guards.unmet(line) or guards.fault(text, guards.endings, typed)
-        if not (fault or copy_checked) and guards.copies_alone(text, typed):
+        # Unspaced text may part into other words than the tokens that it was made of.
+        if not fault and (not copy_checked or has_unspaced(line)) and guards.copies_alone(text, typed):
             fault = Rule.COPY
         if fault:
             self.refusals[fault] += 1

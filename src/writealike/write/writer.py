@@ -48,7 +48,9 @@ class Writer:
 
     def copy_index(self, head: int = HEAD) -> CopyIndex:
         archive = self.archive
-        return archive.cache.get(f"copies{head}", CopyIndex, lambda: CopyIndex.of(archive.corpus.words(), head))
+        return archive.cache.get(
+            f"copies{head}", CopyIndex, lambda: CopyIndex.of(archive.corpus_of_words.words(), head)
+        )
 
     def request(self, engine: Engine, controls: Controls, typed: str = "") -> Request:
         """`typed` holds the user's words that will stand in the text."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from writealike.engines.count.kneser_ney import KneserNeyTable
 from writealike.engines.count.trie import ROOT
+from writealike.segmentation import JOINT
 from writealike.text.tokens import END, GLUE, START
 
 JOINER = "￭"
@@ -16,7 +17,7 @@ JOINER = "￭"
 _FIRST_DIGITS = np.array([f"-{hundredths / 100:.2f}" for hundredths in range(9_901)], dtype=object)
 _LAST_DIGITS = np.array([f"{millionths:04}" for millionths in range(10_000)], dtype=object)
 # ARPA has no escapes of its own, so white space and look-alikes of its marks are spelled as character references.
-_RESERVED = re.compile(rf"[\t\n\r]|{JOINER}|^<(?=(?:/?s|unk|UNK)>$)|&(?=#(?:9|10|13|38|60|{ord(JOINER)});)")
+_RESERVED = re.compile(rf"[\t\n\r{JOINT}]|{JOINER}|^<(?=(?:/?s|unk|UNK)>$)|&(?=#(?:9|10|13|31|38|60|{ord(JOINER)});)")
 
 
 def arpa_word(token: str) -> str:

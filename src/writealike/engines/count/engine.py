@@ -13,6 +13,7 @@ from writealike.engines.array_cache import ArrayCache
 from writealike.engines.count.blending import BlendedTable, Shares
 from writealike.engines.count.tables import Table, look_up
 from writealike.engines.protocol import Prediction, Score
+from writealike.segmentation import JOINT
 from writealike.text.corpus import Corpus, Ids, Parts, Splitting
 from writealike.text.punctuation import Joints
 from writealike.text.tokens import START, bare
@@ -79,6 +80,7 @@ class CountEngine(ABC):
         if not self.splitting.pretokenized:
             words = (token, token.replace("'", "’"), token.replace("’", "'"))
             spellings = [case for word in words for case in (word, word.lower(), word.capitalize(), "\n" + word)]
+            spellings += [JOINT + token, token.removeprefix(JOINT)]
         known = self.prose.ngrams.known
         return next((int(id_) for id_ in self.corpus.ids_of(spellings) if id_ >= 0 and known[id_]), -1)
 

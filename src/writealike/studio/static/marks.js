@@ -4,20 +4,28 @@ import { element } from "./page.js";
 
 // Runs come longest first, and where two overlap the longer keeps the words.
 export function markRuns(sheet, runs, caption) {
-  const runAt = [];
-  for (const run of runs) run.text.split(" ").forEach((_, at) => (runAt[run.first + at] ??= run));
+  const nodes = textNodes(sheet);
+  const pieces = nodes.flatMap((node) => node.data.match(/\S+/g));
+  const runAt = []; // for each character that is not white space
+  for (const run of runs) {
+    // In Chinese, Japanese and Thai a run may start inside a piece.
+    const parts = run.text.split(" ");
+    const inside = pieces[run.first]?.[parts.length > 1 ? "lastIndexOf" : "indexOf"](parts[0]) ?? 0;
+    const start = pieces.slice(0, run.first).join("").length + Math.max(0, inside);
+    for (let at = parts.join("").length; at--; ) runAt[start + at] ??= run;
+  }
   caption.textContent = runs.length
     ? `${runs.length} runs of five words or more; the longest has ${runs[0].words}. Point at one to see its source.`
     : "It shares no run of five words with the archive.";
 
-  let piece = 0;
+  let character = 0;
   let marks = 0;
-  for (const node of textNodes(sheet)) {
+  for (const node of nodes) {
     const stretches = [];
-    for (const [, gap, word] of node.data.matchAll(/(\s*)(\S+)/g)) {
-      const run = runAt[piece++];
-      if (stretches.length && stretches.at(-1).run === run) stretches.at(-1).text += gap + word;
-      else stretches.push({ run, gap, text: word });
+    for (const [, gap, letter] of node.data.matchAll(/(\s*)(\S)/g)) {
+      const run = runAt[character++];
+      if (stretches.length && stretches.at(-1).run === run) stretches.at(-1).text += gap + letter;
+      else stretches.push({ run, gap, text: letter });
     }
     node.replaceWith(...stretches.flatMap(({ run, gap, text }) => [gap, run ? mark(run, text, marks++, caption) : text]));
   }

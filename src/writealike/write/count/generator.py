@@ -12,6 +12,7 @@ from writealike.engines.archive import Archive
 from writealike.engines.count.engine import CountEngine
 from writealike.engines.count.trie import START_NODE
 from writealike.errors import CannotWriteError
+from writealike.segmentation import split_words
 from writealike.text.sentences import Ending, ending_of
 from writealike.text.words import ends_in_word, hash_words
 from writealike.write.count.samplers import StateSampler, TopicResampler
@@ -156,7 +157,7 @@ class Pool:
         """`relevance` is the sum of each one's topic weights. `borrowed` ones are lawful, but mostly a quotation."""
         for text, weight, is_borrowed in zip(texts, relevance.tolist(), borrowed.tolist(), strict=True):
             if text not in self._texts:
-                words = len(text.split())
+                words = len(split_words(text))
                 cost = _BORROWED * is_borrowed - min(1.0, 3 * weight / (words + 4))
                 self._texts[text] = words, ending_of(text), cost
                 self.original += not is_borrowed and words >= _SHORTEST_ORIGINAL
@@ -177,10 +178,10 @@ class Pool:
         for texts in (fresh, (text for _, text in ranked)):
             for text in texts:
                 if not loops(text) and admit(text):
-                    self._used.update(runs_of(text.lower().split()))
+                    self._used.update(runs_of(split_words(text.lower())))
                     self.picks += 1
                     return True
         return False
 
     def _is_fresh(self, text: str) -> bool:
-        return not count_repeats(runs_of(text.lower().split()), self._used)
+        return not count_repeats(runs_of(split_words(text.lower())), self._used)

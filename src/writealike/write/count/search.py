@@ -17,6 +17,7 @@ import numpy as np
 from writealike.engines.count.engine import CountEngine
 from writealike.engines.count.tables import Table
 from writealike.errors import CannotWriteError
+from writealike.segmentation import split_words
 from writealike.text.corpus import Ids
 from writealike.text.tokens import END, START, bare
 from writealike.text.words import NOT_A_WORD, fold_spelling, hash_pieces, word_span
@@ -148,7 +149,7 @@ class Anchors:
     def of_ending(cls, engine: CountEngine, ending: str) -> Anchors:
         """The ending is written as it was typed, so only its first word must be known, for others to lead up to it."""
         ids = engine.encode(ending, at_start=False).tolist() or [-1]
-        first = ids[:1] if ids[0] >= 0 else _forms(engine, ending.split()[0], "--end", opens=False, closes=True)
+        first = ids[:1] if ids[0] >= 0 else _forms(engine, split_words(ending)[0], "--end", opens=False, closes=True)
         return cls([[form, *ids[1:]] for form in first], [1.0] * len(first))
 
     def draw(self, count: int, rng: np.random.Generator) -> list[list[int]]:

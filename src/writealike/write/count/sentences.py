@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from writealike.segmentation import space_between
 from writealike.text.corpus import Ids
 from writealike.text.words import count_words, ends_in_word
 from writealike.write.count.search import Search
@@ -48,9 +49,13 @@ class Sentences:
                 for text in batch.texts(self._sift(batch, checks_batches)):
                     if may_loop and loops(text):
                         request.refusals[Rule.LOOP] += 1
-                    elif line := request.admit_line(text + self._ending, typed, copy_checked):
+                    elif line := request.admit_line(self._ended(text), typed, copy_checked):
                         found, failures = found + 1, 0
                         yield line
+
+    def _ended(self, text: str) -> str:
+        end = self._constraints.end
+        return text + space_between(text or self._typed, end) + end if end else text
 
     def _ways(self) -> list[Way]:
         walker = self._walker

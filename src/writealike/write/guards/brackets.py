@@ -2,16 +2,19 @@
 
 import re
 
+from writealike.segmentation import has_unspaced, space_between
 from writealike.text.sentences import ELIDED_START
+from writealike.text.words import lengthens_word
 
-_MARK = re.compile(r"""[()\[\]{}"“”„«»‹›'‘’‚](?:(?<!['’])|(?<![^\W_].)|(?![^\W_]))""")
+_MARK = re.compile(r"""[()\[\]{}"“”„«»‹›'‘’‚（）［］「」『』【】《》〈〉〔〕](?:(?<!['’])|(?<![^\W_].)|(?![^\W_]))""")
 
 # What closes each opening mark, in any language's custom.
 _CLOSERS = {
-    "(": ")", "[": "]", "{": "}", '"': '"', "'": "'",
+    "（": "）)", "［": "］", "「": "」", "『": "』", "【": "】", "《": "》", "〈": "〉", "〔": "〕",
+    "(": ")）", "[": "]", "{": "}", '"': '"', "'": "'",
     "“": "”", "„": "“”", "”": "”", "‘": "’", "‚": "‘’", "«": "»", "»": "«", "‹": "›", "›": "‹",
 }  # fmt: skip
-_ALWAYS_OPEN = "([{„‚"
+_ALWAYS_OPEN = "([{„‚（［「『【《〈〔"
 _OPEN_WHEN_SPACED = '"“«‹'  # as French and tokenized text have them
 _BEFORE_OPENING = "([{\"'“‘„«—–-/:"
 _JUST_OPENED = re.compile(r"""(?:[(\[{“‘„]|(?<!\S)["'])$""")
@@ -22,8 +25,10 @@ _ELIDED_END = re.compile(r"(?:[sxz]|in|\b(?:[a-z]|th|ha|ol|an|po|tho|thro))$", r
 
 
 def attached(typed: str, text: str) -> str:
-    """`text` as it goes on from typed words: with no space after a mark that has just opened."""
-    return text.lstrip() if _JUST_OPENED.search(typed[-2:]) else text
+    """`text` as it goes on from typed words: with the space, or none, that the script and an open mark call for."""
+    if _JUST_OPENED.search(typed[-2:]) or (text[:1] == " " and not space_between(typed, text.lstrip())):
+        return text.lstrip()
+    return " " + text if text[:1].isalnum() and lengthens_word(typed, text) else text
 
 
 def is_closed(text: str) -> bool:
@@ -41,7 +46,12 @@ def awaited_marks(text: str) -> list[str] | None:
             continue
         if expected and mark in expected[-1] and not (leads and mark in _CLOSERS):
             expected.pop()
-        elif mark in _ALWAYS_OPEN or (leads and mark in _CLOSERS) or (before.isspace() and mark in _OPEN_WHEN_SPACED):
+        elif (
+            mark in _ALWAYS_OPEN
+            or (leads and mark in _CLOSERS)
+            or (before.isspace() and mark in _OPEN_WHEN_SPACED)
+            or (mark in '"“‘' and has_unspaced(before + after))
+        ):
             expected.append(_CLOSERS[mark])
         elif not (mark in "'’" and _ELIDED_END.search(text, max(0, at - 5), at)):
             return None

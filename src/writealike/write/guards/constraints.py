@@ -4,6 +4,7 @@ from functools import cached_property
 
 from writealike.errors import CannotWriteError, OptionError
 from writealike.options import Options, option
+from writealike.segmentation import split_words
 from writealike.text.phrases import Phrase
 from writealike.text.spacing import tidy
 from writealike.text.words import fold_word
@@ -40,7 +41,7 @@ class Constraints(Options):
         typed = " ".join(filter(None, parts.values()))
         flags = " with ".join(flag for flag, text in parts.items() if text)
         needs = {
-            flags: (len(typed.split()), len(typed)),
+            flags: (len(split_words(typed)), len(typed)),
             "--min-words": (fewest := self.min_words or 0, 2 * fewest - 1),
         }
         for cause, (words, characters) in needs.items():

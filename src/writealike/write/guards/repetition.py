@@ -6,6 +6,7 @@ import functools
 from collections.abc import Callable, Sequence, Set
 
 from writealike.article import Article
+from writealike.segmentation import split_words
 from writealike.text.words import fold_word
 
 _RUN = 4  # words
@@ -41,7 +42,7 @@ def repetition_rate(articles: Sequence[Article]) -> float:
 
 def loops(text: str) -> bool:
     """Whether a word comes four times running, or a phrase three times. Cold sampling leads to this."""
-    words = text.split()
+    words = split_words(text)
     for period in range(1, min(12, len(words) // 3) + 1):
         needed, run = max(3, 2 * period), 0
         for word, earlier in zip(words[period:], words, strict=False):
@@ -112,4 +113,4 @@ def _for_a_word(words: list[str], nearby: str) -> float:
 
 
 def _fold(text: str) -> list[str]:
-    return list(filter(None, map(_fold_word, text.split())))
+    return list(filter(None, map(_fold_word, split_words(text))))

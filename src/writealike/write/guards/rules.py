@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from writealike.errors import OptionError
+from writealike.segmentation import split_words
 from writealike.text.habits import SMILEY, Habits, opens_in_lower_case
 from writealike.text.phrases import Bans
 from writealike.text.quotes import Quotes
@@ -44,7 +45,7 @@ class Rule(Enum):
 
 # One quick scan for any character that the slower checks care about. Most sentences have none.
 _WORTH_A_LOOK = re.compile(
-    r"""[()\[\]{}"“”„«»‹›‘‚@＠/0-9'’.:](?:(?<!['’.:])|(?<=[.:])\w|(?<=www\.)|(?<=['’])(?:(?<!\w.)|(?!\w)))"""
+    r"""[()\[\]{}"“”„«»‹›‘‚（）［］〈-】〔〕@＠/\d'’.:](?:(?<!['’.:])|(?<=[.:])\w|(?<=www\.)|(?<=['’])(?:(?<!\w.)|(?!\w)))"""
 )
 _ANY_ENDING = frozenset(Ending)
 _STOP = frozenset({Ending.STOP})
@@ -106,7 +107,7 @@ class Guards:
         wanted = self.constraints
         if wanted.max_chars and len(line) > wanted.max_chars:
             return Rule.MAX_CHARS
-        if wanted.max_words and len(line.split()) > wanted.max_words:
+        if wanted.max_words and len(split_words(line)) > wanted.max_words:
             return Rule.MAX_WORDS
         if wanted.min_words and count_words(line) < wanted.min_words:
             return Rule.MIN_WORDS

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import partial
 
+from writealike.segmentation import split_words
 from writealike.text.sentences import Ending, ending_of
 from writealike.write.draft import TOLERANCE, Draft, Passage
 from writealike.write.guards.repetition import RepetitionPenalty
@@ -134,7 +135,7 @@ class BodyWriter:
 
     def _admit(self, chunk: Chunk, passage: Passage, sentence: str) -> bool:
         fewest, most = self.budget.bounds(chunk)
-        words = len(sentence.split())
+        words = len(split_words(sentence))
         leaves_too_little = words < fewest and most - words < _SHORTEST_SENTENCE
         if words > most or leaves_too_little:
             self.draft.request.refusals[Rule.UNFINISHED] += 1
@@ -143,7 +144,7 @@ class BodyWriter:
 
     def _urge_to_stop(self, passage: Passage, words: float, fewest: float, is_last: bool, sentence: str) -> float:
         """The engine ends the block where it sees fit, and more readily as the block nears `words`."""
-        new, ending, wanted = len(sentence.split()), ending_of(sentence), passage.plan.ending
+        new, ending, wanted = len(split_words(sentence)), ending_of(sentence), passage.plan.ending
         if new < fewest:
             return -NEVER
         if ending is wanted is Ending.COLON:

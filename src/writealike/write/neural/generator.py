@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from writealike.engines.archive import Archive
 from writealike.engines.neural import NeuralEngine
 from writealike.errors import CannotWriteError, OptionError
+from writealike.segmentation import split_words
 from writealike.text.phrases import Phrase
 from writealike.text.sentences import Ending, ending_of, split_label
 from writealike.text.words import word_span
@@ -78,7 +79,7 @@ class NeuralGenerator:
         self._scheduler.finish()
 
     def _say(self, typed: str, prompt: Callable[[], Prompt], refused: list[list[int]]) -> Job[str | None]:
-        wanted, typed_words, lines = self._guards.constraints, len(typed.split()), []
+        wanted, typed_words, lines = self._guards.constraints, len(split_words(typed)), []
 
         def admit(text: str) -> bool:
             lines.append(self._request.admit_line(text if typed else split_label(text)[1], typed))
@@ -99,7 +100,7 @@ class NeuralGenerator:
             fewest_words=(fewest := (wanted.min_words or 0) - typed_words),
             room=min(rooms.values()),
             too_long=min(rooms, key=rooms.__getitem__),
-            urge_to_stop=lambda text: -NEVER * (len(text.split()) < fewest),
+            urge_to_stop=lambda text: -NEVER * (len(split_words(text)) < fewest),
             refused=refused,
         )
         return lines[-1] if (yield from self._writer.write(window, spec, attempts=1)) else None
@@ -125,7 +126,7 @@ class NeuralGenerator:
             return not (is_choosy and (strays or trails_off)) and draft.add(passage, text)
 
         def urge_to_stop(text: str) -> float:
-            return min(max(0, passage.words + len(text.split()) - usual) / 2, GENTLY + len(refused) / 2)
+            return min(max(0, passage.words + len(split_words(text)) - usual) / 2, GENTLY + len(refused) / 2)
 
         while passage.words < (usual / 2 if role == "subtitle" else 1):
             spec = SentenceSpec(

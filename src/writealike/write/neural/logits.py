@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.engines.neural import Logits, Template, into_other_marks
+from writealike.segmentation import split_words
 from writealike.text.phrases import Phrase
 from writealike.write.guards.repetition import RepetitionPenalty
 from writealike.write.guards.rules import Rule
@@ -75,7 +76,7 @@ class LogitsProcessor:
             logits[into_other_marks(self._template, window.role)] -= NEVER
         if spec.lacks_phrase(text):
             self._toward_phrase(logits, window, spec, tokens, text, in_word)
-        elif len(text.split()) < spec.fewest_words:
+        elif len(split_words(text)) < spec.fewest_words:
             logits[self._full_stop] -= _FIRMLY
         elif overdue > 0 and not in_word:
             # A hard push would cut the sentence off, so it is kept for when gentler ones have failed.
@@ -96,7 +97,7 @@ class LogitsProcessor:
         if begun:
             logits[phrase[begun]] = logits.max() + _FIRMLY
         elif (window.block or tokens) and not in_word:
-            urgency = len(text.split()) * max(1, 25 / max(1, spec.room)) + len(spec.refused)
+            urgency = len(split_words(text)) * max(1, 25 / max(1, spec.room)) + len(spec.refused)
             logits[phrase[0]] = max(logits[phrase[0]], logits.max() - 2 * _FIRMLY) + _TOWARD_A_PHRASE * urgency
             logits[self._full_stop] -= _TOWARD_A_PHRASE * len(spec.refused)
 

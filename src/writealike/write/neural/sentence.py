@@ -10,6 +10,7 @@ import numpy as np
 
 from writealike.engines.neural import Logits, NeuralEngine, log_softmax
 from writealike.engines.protocol import Calibration
+from writealike.segmentation import split_words
 from writealike.text.habits import opens_in_lower_case
 from writealike.text.sentences import Ending, ending_of, split_sentences
 from writealike.text.words import ends_in_word, lengthens_word
@@ -83,9 +84,9 @@ class SentenceWriter:
                 return NEVER
             if spec.lacks_phrase(longer) and not spec.lacks_phrase(text):
                 return NEVER  # "AI" would become "AIM"
-            return echo(spec.typed + longer) if len(longer.split()) > len(text.split()) else 0.0
+            return echo(spec.typed + longer) if len(split_words(longer)) > len(split_words(text)) else 0.0
 
-        while len(tokens) < window.longest_sentence and (words := len(text.split())) <= spec.room + 1:
+        while len(tokens) < window.longest_sentence and (words := len(split_words(text))) <= spec.room + 1:
             unbiased = yield context + tokens
             logits, likeliest = unbiased + self._logit_bias, int(unbiased.argmax())
             in_word = ends_in_word(text) and lengthens_word(text, with_token(likeliest)[len(text) :])

@@ -9,6 +9,7 @@ from writealike.article import Article
 from writealike.engines.protocol import Engine
 from writealike.errors import CannotWriteError, OptionError
 from writealike.options import FilePath, option
+from writealike.segmentation import split_words
 from writealike.text.sentences import Ending, ending_of
 from writealike.write.draft import TOLERANCE, Draft, Passage
 from writealike.write.guards.constraints import typed_text
@@ -73,7 +74,7 @@ class ArticleTask:
     @property
     def typed_words(self) -> int:
         """How many of them are in the body."""
-        return len(" ".join([self.options.start, *self.options.heading]).split())
+        return len(split_words(" ".join([self.options.start, *self.options.heading])))
 
     @property
     def _has_opening(self) -> bool:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from writealike.engines.protocol import Engine
 from writealike.options import FilePath, option
+from writealike.segmentation import space_between
 from writealike.text.sentences import Ending, ending_of
 from writealike.write.guards.constraints import Constraints
 from writealike.write.request import Controls, Prompt, Request
@@ -49,7 +50,7 @@ def say(writer: Writer, engine: Engine, options: SayOptions, said: Iterable[str]
 def _post(post: str, sentences: Iterator[str], request: Request, typed: str) -> str:
     """Adds sentences to a post for as long as the whole keeps the rules."""
     while ending_of(post) is Ending.STOP and (sentence := next(sentences, None)):
-        if not (longer := request.admit_line(f"{post} {sentence}"[len(typed) :], typed)):
+        if not (longer := request.admit_line((post + space_between(post, sentence) + sentence)[len(typed) :], typed)):
             break
         post = longer
     return post
