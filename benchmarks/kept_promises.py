@@ -1,4 +1,4 @@
-"""Puts 10,000 sentences and 50 articles from each count engine through the tests' independent checker.
+"""Puts 20,000 sentences and 50 articles from each count engine through the tests' independent checker.
 
 Usage: python benchmarks/kept_promises.py SOURCE...
 """
@@ -26,7 +26,7 @@ def count_broken(source):
     checker, total = Checker(voice.articles), 0
     print(f"{source}\n  author  in 1,000 words: {rates(voice.articles)}")
     for engine in voice.engines:
-        broken = checker.in_sentences(voice.say(10_000, engine=engine, seed=0))
+        broken = checker.in_sentences(voice.say(20_000, engine=engine, seed=0))
         articles = []
         for seed, words in enumerate(LENGTHS * 10):
             articles.append(voice.write(engine=engine, words=words, seed=seed))

@@ -52,7 +52,7 @@ def test_a_full_disk_is_one_line_and_leaves_the_voice_whole(tmp_path):
     command = [sys.executable, "-c", limited, "learn", *sample_paths(), "-o", path]
     [line] = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     assert "Cannot save" in line
-    assert (writealike.load(path).say(), list(tmp_path.iterdir())) == (["The old voice."], [path])
+    assert (writealike.load(path).say(max_copy="off"), list(tmp_path.iterdir())) == (["The old voice."], [path])
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no broken pipe signal")

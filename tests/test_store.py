@@ -91,7 +91,7 @@ def test_a_failed_save_leaves_the_old_voice_whole(sample, tmp_path, monkeypatch)
     monkeypatch.setattr(os, "fsync", disk_full)
     with pytest.raises(VoiceFileError, match="No space"):
         sample.save(tmp_path / "a.voice")
-    assert writealike.load(tmp_path / "a.voice").say() == ["The old voice."]
+    assert writealike.load(tmp_path / "a.voice").say(max_copy="off") == ["The old voice."]
     assert len(list(tmp_path.iterdir())) == 1
 
 

@@ -11,8 +11,8 @@ def serve():
     """Starts a real studio on a free loopback port, and gives its address."""
     with ExitStack() as running:
 
-        def start(voice, path="me.voice"):
-            studio = Studio(voice, str(path), port=0)
+        def start(voice, path="me.voice", **standing):
+            studio = Studio(voice, str(path), port=0, **standing)
             thread = threading.Thread(target=studio.run)
             thread.start()
             running.callback(thread.join)

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import writealike
-from writealike.text.phrases import Bans, Phrase
+from writealike.text.bans import Bans
+from writealike.text.phrases import Phrase
 from writealike.text.punctuation import cut
 from writealike.text.tokens import GLUE
 from writealike.text.words import fold_text, fold_word, fold_words

@@ -149,7 +149,7 @@ def test_an_ending_gets_the_authors_own_full_stop():
 
 def test_too_long_a_minimum_is_blamed_and_not_the_archive(sample):
     with pytest.raises(CannotWriteError, match="--min-words 500 is far beyond"):
-        sample.say(20, min_words=500, seed=0)
+        sample.say(20, min_words=500, end="the gate", seed=0)
 
 
 @both_engines

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from writealike.text.bans import Bans
 from writealike.text.habits import Habits
-from writealike.text.phrases import Bans
 from writealike.text.sentences import Ending
 from writealike.text.words import hash_words
 from writealike.write.guards.copying import HEAD, CopyGuard, CopyIndex
@@ -67,7 +67,7 @@ def test_links_addresses_numbers_and_handles_are_caught(text):
         ("tax", "A taxi.", False),
         ("don't", "I don’t.", True),
         ("—", "So — no.", True),
-        ("a.*", "Anything.", False),
+        ("a.+", "Anything.", False),
     ],
 )
 def test_bans_match_whole_words(ban, text, banned):

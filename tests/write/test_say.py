@@ -37,7 +37,7 @@ def test_the_checker_sees_copies_once_the_guard_is_off(sample):
 
 def test_too_small_an_archive_says_so():
     with pytest.raises(CannotWriteError, match=r"only 2 of 50.*too small.*Add more text"):
-        voice_of("Banks lend money.", "Funds lend shares.").say(50)
+        voice_of("Banks lend money.", "Funds lend shares.", order=1).say(50)
 
 
 def test_an_archive_that_can_only_be_copied_names_the_rule():

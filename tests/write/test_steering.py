@@ -81,9 +81,9 @@ def test_constraints_that_cannot_be_met_name_the_one_in_the_way(sample, options,
 def test_a_bot_never_says_the_same_thing_twice(tmp_path):
     voice, history = voice_of("Rates rose.", "Rates fell.", "Rates held."), tmp_path / "said.txt"
     history.write_text("Rates held.")
-    said = [voice.say(history=history, seed=0)[0] for _ in range(2)]
+    said = [voice.say(history=history, max_copy="off", seed=0)[0] for _ in range(2)]
     with pytest.raises(CannotWriteError, match="repeated"):
-        voice.say(history=history, seed=0)
+        voice.say(history=history, max_copy="off", seed=0)
     assert history.read_text().splitlines() == ["Rates held.", *said]
     assert sorted(said) == ["Rates fell.", "Rates rose."]
 

@@ -18,7 +18,7 @@ from writealike.write.sampling import DEFAULTS
 from writealike.write.tasks.article import ArticleTask, WriteOptions
 from writealike.write.tasks.continuation import ContinuationTask
 from writealike.write.tasks.paragraph import ParagraphOptions, ParagraphTask
-from writealike.write.tasks.sentence import SayOptions, say
+from writealike.write.tasks.sentence import Lines, SayOptions, say
 from writealike.write.writer import Writer
 
 
@@ -48,7 +48,7 @@ class Imitator:
         return {engine: DEFAULTS[engine].temperature or 1 for engine in self.engines}
 
     @takes(SayOptions)
-    def say(self, options: SayOptions) -> list[str]:
+    def say(self, options: SayOptions) -> Lines:
         """`n` different sentences, or whole posts where the archive is made of short posts."""
         engine, splitting = self._engine(options.engine or self.default_engine()), self._archive.settings.splitting
         if options.history:

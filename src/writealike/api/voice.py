@@ -196,7 +196,7 @@ class Voice(Imitator):
 
         archive = self._archive
         # What `say` needs is built now, so that a new process has only to map it.
-        _ = (archive.habits, archive.markov.prose.ngrams, archive.markov.prose.transitions, self._writer.copy_index())
+        _ = (archive.habits, archive.markov.prose.ngrams, archive.markov.prose.transitions, self._writer.copy_guard())
         self._contents = store.save(Path(options.path), self._contents, options.force, carry_over)
 
     @takes(api.ExportOptions)

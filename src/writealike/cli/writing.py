@@ -84,8 +84,9 @@ def say(sources: Sequence[str], options: Given, share: list[float] | None, learn
     """Write new sentences, one a line."""
     voice = _open_voice(sources, share, learning)
     run = _settle_engine_and_seed(voice, options)
-    click.echo("\n".join(voice.say(**options)))
-    note(run)
+    lines = voice.say(**options)
+    click.echo("\n".join(lines))
+    note("\n".join([*lines.notes, run]))
 
 
 @click.command("next")

@@ -116,6 +116,7 @@ _RULES: dict[str, tuple[str, int, Callable[[Array, Size], bool]]] = {
     ),
     "transitions.next_state": ("i4", 1, lambda array, size: _below(array, size("transitions.token"))),
     "copies.keys": ("u8", 1, lambda array, size: len(array) > 0),
+    "wholes.keys": ("u8", 1, lambda array, size: len(array) > 0),
     "copies.head": ("i8", 0, lambda array, size: bool(1 < array <= 4)),
 }
 

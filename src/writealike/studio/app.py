@@ -5,7 +5,7 @@ import json
 import secrets
 import shlex
 import threading
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing, nullcontext
 from dataclasses import asdict
 from functools import cache
@@ -26,7 +26,7 @@ from writealike.studio.gate import Gate
 _HERE = Path(__file__).parent
 
 
-def make_app(voice: Voice, voice_path: str) -> FastAPI:
+def make_app(voice: Voice, voice_path: str, standing: Mapping[str, Any]) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.add_middleware(Gate)
     app.mount("/static", StaticFiles(directory=_HERE / "static"))
@@ -40,6 +40,13 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
 
     def settled(request: requests.JsonBody, *without: str) -> dict[str, Any]:
         return {"engine": voice.default_engine(), "seed": secrets.randbits(31)} | request.keywords(*without)
+
+    def filtered(options: dict[str, Any]) -> dict[str, Any]:
+        """With the server's own ban file and allowed words. No request can name a file."""
+        allow = [*_listed(standing.get("allow", ())), *_listed(options.get("allow", ()))]
+        return options | {
+            name: value for name, value in (("ban_file", standing.get("ban_file")), ("allow", allow)) if value
+        }
 
     @app.get("/", response_class=HTMLResponse)
     def page() -> str:
@@ -61,12 +68,12 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
 
     @app.post("/api/say")
     async def say(request: requests.Say) -> dict[str, Any]:
-        options = settled(request)
+        options = filtered(settled(request))
         if options["engine"] in voice.tuned_engines and request.n > requests.MOST_NEURAL_SENTENCES:
             raise OptionError(f"n can be at most {requests.MOST_NEURAL_SENTENCES} on a neural engine.")
         async with turn(options["engine"]):
-            sentences = await asyncio.to_thread(lambda: voice.say(**options))
-        return {"sentences": sentences, "engine": options["engine"], "seed": options["seed"]}
+            sentences = await asyncio.to_thread(lambda: voice.say(history=standing.get("history"), **options))
+        return {"sentences": sentences, "notes": sentences.notes, "engine": options["engine"], "seed": options["seed"]}
 
     def finished(article: Article, options: dict[str, Any]) -> dict[str, Any]:
         return {
@@ -91,7 +98,7 @@ def make_app(voice: Voice, voice_path: str) -> FastAPI:
 
     @app.post("/api/write")
     async def write(request: requests.Write, connection: Request) -> Response:
-        stream = events(settled(request, "stream"))
+        stream = events(filtered(settled(request, "stream")))
         # The status waits for the first event, so that a bad option is a 4xx whether or not the reply streams.
         event = await anext(stream)
         if request.stream:
@@ -146,6 +153,10 @@ async def _lines(first: dict[str, Any], rest: AsyncGenerator[dict[str, Any], Non
                 yield json.dumps(event) + "\n"
         except WritealikeError as error:
             yield json.dumps({"error": str(error)}) + "\n"
+
+
+def _listed(words: str | Sequence[str]) -> Sequence[str]:
+    return [words] if isinstance(words, str) else words
 
 
 def _command(voice_path: str, options: dict[str, Any]) -> str:

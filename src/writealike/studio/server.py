@@ -3,6 +3,7 @@
 import socket
 import threading
 from contextlib import suppress
+from typing import Any
 
 import uvicorn
 
@@ -15,7 +16,8 @@ _HOST = "127.0.0.1"
 class Studio:
     """Listens from the moment that it is made, so a browser may be sent to `address` before `run`."""
 
-    def __init__(self, voice: Voice, voice_path: str, port: int) -> None:
+    def __init__(self, voice: Voice, voice_path: str, port: int, **standing: Any) -> None:
+        """`standing` holds `history`, `ban_file` and `allow`, which apply to every request that can take them."""
         try:
             self._socket = socket.create_server((_HOST, port))
         except OSError as error:
@@ -24,7 +26,7 @@ class Studio:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.address = f"http://{_HOST}:{self._socket.getsockname()[1]}/"
         self._voice = voice
-        config = uvicorn.Config(make_app(voice, voice_path), log_level="warning", timeout_graceful_shutdown=2)
+        config = uvicorn.Config(make_app(voice, voice_path, standing), log_level="warning", timeout_graceful_shutdown=2)
         self._server = uvicorn.Server(config)
 
     def run(self) -> None:

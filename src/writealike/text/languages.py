@@ -23,6 +23,23 @@ _TELLTALES = {
     "sk": "sa je na že v sú ako aj ale som",
 }
 
+# Spelled as `fold_word` spells them. A fixed list also sees the words that an author avoids.
+FUNCTION_WORDS = """
+a about after again against all almost already also although always am among an and another any anything are around
+as at be because been before being between both but by can cannot cant could did didnt do does doesnt dont down
+during each either else enough even ever every few first for from had has have he her here him his how however i id
+if ill im in instead into is isnt it its itself ive just least less let like many may me might more most much must
+my neither never no nor not nothing now of off often on once one only or other our out over own perhaps quite rather
+really same shall she should since so some something still such than that thats the their them then there theres
+these they theyre this those though through thus to too under until up upon us very was we well were what when where
+whether which while who whose why will with within without wont would yet you youll your youre youve
+"""
+SMALL_TALK = """
+anyone get got hello hey hi know lol oh ok okay please say tell thank thanks think thoughts want whats wondering
+yeah yes
+"""
+"""These two fill an English message whatever it is about, and an archive of essays has them too seldom to show it."""
+
 # Each language's "and", and how it opens a list of further things.
 _LIST_WORDS = {
     "en": ("and", "Also "), "bg": ("и", "Също: "), "da": ("og", "Desuden: "), "de": ("und", "Außerdem: "),

@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from writealike.engines.protocol import EngineChoice, Mark
-from writealike.errors import CannotWriteError, OptionError
+from writealike.errors import CannotWriteError
 from writealike.options import option
 from writealike.segmentation import has_unspaced
+from writealike.text.words import Hashes
 from writealike.write.guards.brackets import attached
+from writealike.write.guards.constraints import Constraints
+from writealike.write.guards.filters import Filters, banned_phrase
 from writealike.write.guards.rules import Guards, Rule
 from writealike.write.sampling import Sampling
 
@@ -19,22 +23,31 @@ Prompt = list[tuple[Mark, str]]
 """The parts of an article that a neural engine reads first."""
 
 _USERS_RULES = frozenset({Rule.BANNED, Rule.MAX_CHARS, Rule.MAX_WORDS, Rule.MIN_WORDS, Rule.INCLUDE})
+_LINE_BREAK = " / "  # as verse is quoted
 _FAR_LONGER = 3  # times the author's average sentence
 
 
-def _phrase(text: str) -> str:
-    if not text.strip():
-        raise OptionError("--ban and --allow each need a word or phrase.")
-    return text
-
-
-class Controls(Sampling, EngineChoice):
+class Controls(Filters, Sampling, EngineChoice):
     seed: int | None = option("Repeat an earlier run. Without it, each run differs.", "S", default=None, least=0)
-    ban: Sequence[str] = option("Never write this word or phrase.", "PHRASE", default=(), convert=_phrase)
-    allow: Sequence[str] = option("Write it even if it looks like a link.", "WORD", default=(), convert=_phrase)
+    ban: Sequence[str] = option(
+        "Never write this word or phrase. A final * matches any ending.", "PHRASE", default=(), convert=banned_phrase
+    )
     max_copy: int | Literal["off"] = option(
         "The longest run of words that may be shared with the archive.", "WORDS|off", default=10, least=1, most=1_000
     )
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The words that tell what a text is about."""
+
+    words: Hashes
+    weights: NDArray[np.float64]
+    is_required: bool
+    """One of the words is to be worked in. Otherwise sentences that happen to have them are preferred."""
+
+    def is_in(self, words: Hashes) -> bool:
+        return bool((words[:, None] == self.words).any())
 
 
 @dataclass(frozen=True)
@@ -45,6 +58,10 @@ class Request:
     refusals: Counter[Rule] = field(default_factory=Counter)
     """So that a failure can name its cause."""
     said: set[str] = field(default_factory=set)
+    subject: Subject | None = None
+
+    def holding_to(self, wanted: Constraints) -> Self:
+        return replace(self, guards=self.guards.holding_to(wanted))
 
     def admit_line(self, text: str, typed: str = "", copy_checked: bool = False) -> str | None:
         """The finished line for a sentence that stands alone, or None if it is refused. No line is given twice.
@@ -54,7 +71,7 @@ class Request:
         guards, end = self.guards, self.guards.constraints.end
         text = attached(typed, text) if typed else text
         text = guards.quotes.set(text.removesuffix(end), typed) + end if end else guards.quotes.set(text, typed)
-        line = (typed + text).strip().replace("\n", " ")
+        line = (typed + text).strip().replace("\n", _LINE_BREAK)
         fault = Rule.REPEAT if line in self.said else guards.unmet(line) or guards.fault(text, guards.endings, typed)
         # Unspaced text may part into other words than the tokens that it was made of.
         if not fault and (not copy_checked or has_unspaced(line)) and guards.copies_alone(text, typed):

@@ -9,9 +9,8 @@ import numpy as np
 
 from writealike.engines.archive import Archive
 from writealike.engines.protocol import Engine
-from writealike.text.phrases import Bans
 from writealike.write.draft import Draft
-from writealike.write.guards.copying import HEAD, CopyGuard, CopyIndex
+from writealike.write.guards.copying import HEAD, CopyGuard, CopyIndex, WholeIndex
 from writealike.write.guards.rules import Guards
 from writealike.write.guards.safety import Safety
 from writealike.write.outline import Outliner
@@ -46,10 +45,13 @@ class Writer:
         shares = self.archive.shares.of_articles() if self.archive.shares else None
         return Outliner(self.archive.articles, self.archive.settings.splitting, shares)
 
-    def copy_index(self, head: int = HEAD) -> CopyIndex:
-        archive = self.archive
-        return archive.cache.get(
+    def copy_guard(self, limit: int = HEAD) -> CopyGuard:
+        archive, head = self.archive, min(HEAD, limit + 1)
+        index = archive.cache.get(
             f"copies{head}", CopyIndex, lambda: CopyIndex.of(archive.corpus_of_words.words(), head)
+        )
+        return CopyGuard(
+            index, limit, archive.cache.get("wholes", WholeIndex, lambda: WholeIndex.of(archive.corpus_of_words))
         )
 
     def request(self, engine: Engine, controls: Controls, typed: str = "") -> Request:
@@ -60,8 +62,8 @@ class Writer:
             language=self.archive.settings.splitting.language,
             quotes=habits.quotes.following(typed),
             safety=Safety(habits.names, controls.allow),
-            copy_guard=None if limit == "off" else CopyGuard(self.copy_index(min(HEAD, limit + 1)), limit),
-            banned=Bans(controls.ban) if controls.ban else None,
+            copy_guard=None if limit == "off" else self.copy_guard(limit),
+            banned=controls.bans(controls.ban),
         )
         return Request(guards, controls.on(engine.name), np.random.default_rng(controls.seed))
 

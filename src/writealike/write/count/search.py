@@ -23,6 +23,7 @@ from writealike.text.tokens import END, START, bare
 from writealike.text.words import NOT_A_WORD, fold_spelling, hash_pieces, word_span
 from writealike.write.count.samplers import ContextDropout, DropoutRates
 from writealike.write.count.walker import Walker
+from writealike.write.request import Subject
 
 _FEWEST_TO_JOIN = 40
 _OTHER_SIDE = 10  # about how many words the other side of the phrase will bring
@@ -45,11 +46,11 @@ class Search:
     )
     """Ever less context next to the phrase, where all of it only allows the original, and each stage's patience."""
 
-    def __init__(self, walker: Walker, start: str, phrase: str, end: str, shortest: int) -> None:
+    def __init__(self, walker: Walker, start: str, phrase: Anchors | None, end: str, shortest: int) -> None:
         self._walker, self._table = walker, walker.engine.prose
         self._shortest = max(0, shortest - _OTHER_SIDE * bool(phrase))
         self._context = walker.context(start).tolist()
-        self._phrase = Anchors.of_phrase(walker.engine, phrase) if phrase else None
+        self._phrase = phrase
         self._ending = Anchors.of_ending(walker.engine, end) if end else None
 
     def draw(self, dropout: DropoutRates, walks: int) -> Ids:
@@ -144,6 +145,17 @@ class Anchors:
                     longer.append((weight * float(times / ngrams.count[1 + ids[-1]] if ids else times), [*ids, form]))
             beam = sorted(longer, reverse=True)[:_MOST_SPELLINGS]
         return cls([ids for _, ids in beam], [weight for weight, _ in beam])
+
+    @classmethod
+    def of_subject(cls, engine: CountEngine, subject: Subject) -> Anchors | None:
+        """Any one of its words, the more telling the likelier. None if the author's own prose has none of them."""
+        ngrams, spellings, weights = engine.prose.ngrams, [], []
+        for word, weight in zip(subject.words, subject.weights, strict=True):
+            forms = np.flatnonzero(engine.corpus.hashes == word)
+            forms = forms[ngrams.known[forms]]
+            spellings += forms[:, None].tolist()
+            weights += (weight**2 * ngrams.count[1 + forms] / max(1, ngrams.count[1 + forms].sum())).tolist()
+        return cls(spellings, weights) if spellings else None
 
     @classmethod
     def of_ending(cls, engine: CountEngine, ending: str) -> Anchors:

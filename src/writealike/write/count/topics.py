@@ -1,6 +1,7 @@
 """The words that go with a subject, found in the archive passages that are most about it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,13 +10,19 @@ from numpy.typing import NDArray
 from writealike.engines.archive import Archive
 from writealike.engines.count.blending import Shares
 from writealike.text.corpus import Corpus, Parts
+from writealike.text.languages import FUNCTION_WORDS, SMALL_TALK
 from writealike.text.words import NOT_A_WORD, Hashes, hash_words
+from writealike.write.request import Subject
 
 # Tokens of the best passages: a few to tell the subject's words by, and more to give a chain room to wander.
 _CLOSEST, _RELATED = 800, 4_000
 _SPILL = (0.5, 0.3, 0.2)  # a passage that matches, a heading above all, speaks for the next few of its section too
 _COMMON = 1 / 400  # a word more frequent than this belongs to no subject
 _PRIOR, _STRONGEST = 0.3, 3.0
+_STRETCH = 500  # tokens
+_EVEN_WORD, _CLUSTERED, _MOST_CLUSTERING = 0.3, 0.4, 1.5  # bits
+_FAVOURITE = 1 / 150  # an author's favourite subject may be named this often
+_SUBJECT_WORDS, _LEADING_SHARE = 8, 0.6
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,7 @@ class Topics:
         self._voices = shares.parts(corpus) if shares else [np.ones(len(corpus.part_roles), np.bool_)]
         self._words, self._word_of_token = np.unique(corpus.hashes, return_inverse=True)
         self._counts = np.bincount(self._word_of_token, np.bincount(corpus.tokens, minlength=len(corpus.hashes)))
-        rates = np.maximum(self._counts, 1) / len(corpus.tokens)
+        self._rates = rates = np.maximum(self._counts, 1) / len(corpus.tokens)
         # In a small archive every word is frequent, so the few times that it was seen count for it too.
         self._telling = ((rates < _COMMON) | (self._counts < 5)) & (self._words != NOT_A_WORD)
         self._rarity = -np.log(rates) * self._telling
@@ -68,6 +75,39 @@ class Topics:
         return Topic(
             self._words[chosen], weights[chosen].clip(0, _STRONGEST).astype(np.float32), self._first(best, _RELATED)
         )
+
+    def subject_of(self, text: str, leading: bool = False) -> Subject | None:
+        """The words of a text that tell most about it. With `leading`, only those nearly as telling as the best."""
+        words = np.setdiff1d(hash_words(text), self._no_subject)
+        places = self._words.searchsorted(words).clip(max=len(self._words) - 1)
+        places = places[self._words[places] == words]
+        clustering = self._clustering[places]
+        weights = -np.log(self._rates[places]) * (_EVEN_WORD + clustering)
+        telling = self._telling[places] | (self._rates[places] < _FAVOURITE) | (clustering > _CLUSTERED)
+        if telling.any() or len(places) < len(words):  # otherwise frequent words are all that was asked for
+            weights *= telling
+        best = np.argsort(-weights, kind="stable")[:_SUBJECT_WORDS]
+        best = best[weights[best] > leading * _LEADING_SHARE * weights.max(initial=0)]
+        return Subject(self._words[places[best]], weights[best], leading) if len(best) else None
+
+    @cached_property
+    def _no_subject(self) -> Hashes:
+        return hash_words(FUNCTION_WORDS + SMALL_TALK)
+
+    @cached_property
+    def _clustering(self) -> NDArray[np.float64]:
+        """Each word's residual IDF: in how many fewer stretches it stands than chance would have it, in bits.
+
+        A word such as "compost" comes in clusters, and one such as "perhaps" does not, though both are rare.
+        """
+        tokens = self._corpus.tokens
+        words = self._word_of_token.astype(np.int32).take(tokens)
+        size = min(_STRETCH, len(words))
+        stretches = np.sort(words[: len(words) // size * size].reshape(-1, size))
+        is_first = np.diff(stretches, prepend=-1) != 0
+        seen = np.bincount(stretches[is_first], minlength=len(self._words))
+        expected = len(stretches) * -np.expm1(-self._rates * size)
+        return np.log2((expected + 1) / (seen + 1)).clip(0, _MOST_CLUSTERING)
 
     def _first(self, parts: NDArray[np.intp], tokens: int) -> Parts:
         chosen = np.zeros(len(self._sizes), np.bool_)

@@ -3,7 +3,7 @@
 import re
 
 from writealike.segmentation import has_unspaced, space_between
-from writealike.text.sentences import ELIDED_START
+from writealike.text.sentences import ELIDED_START, Ending, ending_of
 from writealike.text.words import lengthens_word
 
 _MARK = re.compile(r"""[()\[\]{}"“”„«»‹›'‘’‚（）［］「」『』【】《》〈〉〔〕](?:(?<!['’])|(?<![^\W_].)|(?![^\W_]))""")
@@ -28,7 +28,9 @@ def attached(typed: str, text: str) -> str:
     """`text` as it goes on from typed words: with the space, or none, that the script and an open mark call for."""
     if _JUST_OPENED.search(typed[-2:]) or (text[:1] == " " and not space_between(typed, text.lstrip())):
         return text.lstrip()
-    return " " + text if text[:1].isalnum() and lengthens_word(typed, text) else text
+    if text[:1].isalnum() and (lengthens_word(typed, text) or ending_of(typed) is Ending.STOP):
+        return space_between(typed, text) + text
+    return text
 
 
 def is_closed(text: str) -> bool:

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from writealike.text.corpus import Corpus
+from writealike.text.tokens import END
 from writealike.text.words import NOT_A_WORD, Hashes, count_words
 
 HEAD = 4
@@ -76,6 +78,44 @@ def _keys(words: Hashes, head: int) -> Hashes:
     return keys
 
 
+@dataclass(frozen=True)
+class WholeIndex:
+    """A sorted key for each sentence and each article of the archive, however short."""
+
+    keys: Hashes
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> WholeIndex:
+        keys = []
+        is_kept = corpus.hashes != NOT_A_WORD
+        is_kept[END] = True
+        # Article by article, some at a time, so that a large archive takes little memory.
+        bounds = corpus.part_starts[corpus.article_starts]
+        for articles in np.split(np.arange(len(bounds) - 1), np.flatnonzero(np.diff(bounds[:-1] // _CHUNK)) + 1):
+            ends = bounds[articles + 1] - bounds[articles[0]]
+            tokens = corpus.tokens[bounds[articles[0]] :][: ends[-1]]
+            keys.append(_whole_keys(corpus.hashes.take(tokens[is_kept.take(tokens)])))
+            in_articles = corpus.hashes.take(tokens) != NOT_A_WORD
+            in_articles[ends - 1] = True
+            keys.append(_whole_keys(corpus.hashes.take(tokens[in_articles])))
+        return cls(np.sort(np.concatenate(keys)))
+
+    def holds(self, words: Hashes) -> NDArray[np.bool_]:
+        """For stretches that lie end to end, each with one break after it."""
+        keys = _whole_keys(words)
+        return self.keys.take(self.keys.searchsorted(keys), mode="clip") == keys
+
+
+def _whole_keys(words: Hashes) -> Hashes:
+    """The sum of a hash of each word with the next, which tells stretches apart by their order too."""
+    pairs = words * _MULTIPLIER
+    pairs[:-1] ^= words[1:]
+    pairs[breaks := np.flatnonzero(words == NOT_A_WORD)] = 0
+    keys = pairs.cumsum().take(breaks)
+    keys[1:] -= keys[:-1].copy()
+    return keys
+
+
 SHORT_SENTENCE = 5
 """Below this many words, a sentence that stands alone is not held to a share of its length."""
 
@@ -94,6 +134,11 @@ def is_exempt(typed: str) -> bool:
 class CopyGuard:
     index: CopyIndex
     limit: int
+    wholes: WholeIndex | None = None
+
+    def is_whole(self, words: Hashes) -> bool:
+        """Whether they are all of one of the archive's sentences or articles."""
+        return bool(self.wholes and self.wholes.holds(np.concatenate((words, _BREAK)))[0])
 
     def copies(self, before: Hashes, new: Hashes, after: Hashes) -> bool:
         """Whether putting `new` between other words makes a copied run. NOT_A_WORD breaks a run."""

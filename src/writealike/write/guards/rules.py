@@ -9,15 +9,19 @@ from enum import Enum
 
 from writealike.errors import OptionError
 from writealike.segmentation import split_words
+from writealike.text.bans import Bans
 from writealike.text.habits import SMILEY, Habits, opens_in_lower_case
-from writealike.text.phrases import Bans
 from writealike.text.quotes import Quotes
-from writealike.text.sentences import FULL_STOPS, Ending, ending_of, with_stop
-from writealike.text.words import count_words, hash_words
+from writealike.text.sentences import FULL_STOPS, Ending, ending_of, split_sentences, with_stop
+from writealike.text.tokens import join, tokenize
+from writealike.text.words import count_words, fold_words, hash_words
 from writealike.write.guards.brackets import awaited_marks, is_closed
 from writealike.write.guards.constraints import Constraints
 from writealike.write.guards.copying import CopyGuard
+from writealike.write.guards.repetition import runs_of
 from writealike.write.guards.safety import Safety
+
+_ADDRESS, _SLUR = "a link, e-mail address, phone number or @handle", "a slur or a sexual insult"
 
 
 class Rule(Enum):
@@ -31,7 +35,9 @@ class Rule(Enum):
         "repeated an earlier sentence: the archive is too small to give more. "
         "Add more text, ask for less, raise --temperature, or learn with a lower --order"
     )
-    UNSAFE = "held a link, e-mail address, phone number or @handle. Add more text that has none, or --allow it"
+    UNSAFE = f"held {_ADDRESS}. Add more text that has none, or --allow it"
+    SLUR = f"held {_SLUR}. Add more text that has none, or --allow it"
+    ECHO = "only gave back the words of --about. Add more text, or give another message"
     UNCLOSED = "left a quotation mark or bracket open. Add more text"
     UNFINISHED = "did not make a whole sentence. Add more text, or bring --temperature nearer to 1"
     LOOP = "went round in a loop. Raise --temperature, or loosen --top-k, --top-p or --min-p"
@@ -47,6 +53,7 @@ class Rule(Enum):
 _WORTH_A_LOOK = re.compile(
     r"""[()\[\]{}"“”„«»‹›‘‚（）［］〈-】〔〕@＠/\d'’.:](?:(?<!['’.:])|(?<=[.:])\w|(?<=www\.)|(?<=['’])(?:(?<!\w.)|(?!\w)))"""
 )
+_HANDLE_OR_LINK = r"[@＠]\w[\w.@-]*|(?:https?://|www\.)[!-~]*"
 _ANY_ENDING = frozenset(Ending)
 _STOP = frozenset({Ending.STOP})
 
@@ -62,6 +69,8 @@ class Guards:
     copy_guard: CopyGuard | None = None
     banned: Bans | None = None
     constraints: Constraints = Constraints()  # noqa: RUF009 (it is frozen)
+    heard: frozenset[tuple[str, ...]] = frozenset()
+    """Runs of words from the text that is being answered or continued."""
 
     @property
     def endings(self) -> frozenset[Ending]:
@@ -70,20 +79,32 @@ class Guards:
 
     def holding_to(self, wanted: Constraints) -> Guards:
         """With these constraints, whose words are put as they will be written."""
-        for flag, typed in (("--start", wanted.start), ("--include", wanted.include), ("--end", wanted.end)):
+        include = wanted.include and self.safety.respelled(wanted.include)
+        for flag, typed in (("--start", wanted.start), ("--include", include), ("--end", end := wanted.end)):
             self.check_typed(typed, flag)
-        if wanted.include or wanted.end:
-            include, end = self.safety.respelled(wanted.include), wanted.end
-            for flag, typed in (("--include", include), ("--end", end)):
-                if not self.safety.passes(typed):
-                    raise OptionError(
-                        f"{flag} holds what looks like a link, e-mail address, phone number or @handle. "
-                        "Ask for other words, or let it through with --allow."
-                    )
+            if typed and not self.safety.passes(typed):
+                what = _ADDRESS if self.safety.has_address(typed) else _SLUR
+                raise OptionError(
+                    f"{flag} holds what looks like {what}. Ask for other words, or let it through with --allow."
+                )
+        if include or end:
             if end and self.habits.stops:
                 end = with_stop(end, FULL_STOPS[self.habits.full_stop])
             wanted = replace(wanted, include=include, end=end)
         return replace(self, constraints=wanted)
+
+    def not_echoing(self, text: str) -> Guards:
+        return replace(self, heard=self.heard.union(_echoes(text), _echoes(self.sayable(text))))
+
+    def sayable(self, message: str) -> str:
+        """A stranger's message without its handles, its links and whatever else may not be written."""
+        if not message:
+            return message
+        pieces = tokenize(re.sub(_HANDLE_OR_LINK, " ", message))
+        kept = (
+            piece for piece in pieces if self.safety.passes(piece) and not (self.banned and self.banned.are_in(piece))
+        )
+        return join(filter(None, kept)).strip()
 
     def fault(self, text: str, endings: Collection[Ending], typed: str = "", prose: bool = True) -> Rule | None:
         """What is wrong with a sentence in itself. `text` goes on from the words `typed`, which are exempt."""
@@ -96,8 +117,12 @@ class Guards:
             marked = text if typed and awaited_marks(typed) is None else whole
             if not is_closed(SMILEY.sub("", marked) if self.habits.smileys else marked):
                 return Rule.UNCLOSED
-            if not self.safety.passes(whole if not typed or self.safety.passes(typed) else text):
+            if self.safety.has_address(text if typed and self.safety.has_address(typed) else whole):
                 return Rule.UNSAFE
+        if self.safety.slurs.are_in(text):
+            return Rule.SLUR
+        if self.heard and not self.heard.isdisjoint(_echoes(text)):
+            return Rule.ECHO
         if self.banned and self.banned.are_in(whole):
             return Rule.BANNED
         return None
@@ -118,6 +143,10 @@ class Guards:
     def copies_alone(self, text: str, typed: str) -> bool:
         if not self.copy_guard:
             return False
+        # Typed words are exempt, but not so that the rest of their sentence comes back.
+        opening = split_sentences(typed, self.language)[-1] if typed and ending_of(typed) is not Ending.STOP else ""
+        if any(self.copy_guard.is_whole(hash_words(before + text)) for before in {typed, opening}):
+            return True
         words = count_words(typed + text)
         stretches = map(hash_words, self.constraints.untyped(text, typed))
         return any(self.copy_guard.copies_alone(hashes, words - len(hashes)) for hashes in stretches)
@@ -125,3 +154,8 @@ class Guards:
     def check_typed(self, text: str, flag: str) -> None:
         if self.banned and (phrase := next(self.banned.found_in(text), None)):
             raise OptionError(f'{flag} holds "{phrase}", which --ban forbids. Drop one of the two.')
+
+
+def _echoes(text: str) -> list[tuple[str, ...]]:
+    words = fold_words(text)
+    return runs_of(words) or [tuple(words)]
