@@ -29,6 +29,15 @@ def rows(text, folder):
     calls = 1000 if len(text) < 5_000_000 else 100
     their_rate = calls / seconds(lambda: [model.make_sentence() for _ in range(calls)])
     batch_rate = 10_000 / seconds(lambda: voice.say(n=10_000), repeats=5)
+    # Words that the text lacks, so that no time goes on refused sentences.
+    bans = folder / "bans.txt"
+    bans.write_text(
+        "\n".join(
+            f"{word}zq{'*' * (len(word) % 2)}" for word in sorted(set(filter(str.isalpha, text.split())))[:5_000]
+        ),
+        encoding="utf-8",
+    )
+    banned_rate = 10_000 / seconds(lambda: voice.say(n=10_000, ban_file=bans), repeats=5)
     single_rate = 1000 / seconds(lambda: [voice.say() for _ in range(1000)])
 
     def lower(name, ours, theirs, form):
@@ -47,6 +56,7 @@ def rows(text, folder):
     memory = (peak_megabytes(sys.executable, "-c", code, source) for code in (OUR_LEARN, THEIR_LEARN))
     yield lower("peak memory to learn", *memory, "{:.0f} MB")
     yield higher("`say(n=10000)`, sentences a second", batch_rate)
+    yield higher("the same with 5,000 bans", banned_rate)
     yield higher("`say()`, sentences a second", single_rate)
     yield lower(
         "new process: load and one sentence",

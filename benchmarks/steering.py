@@ -33,11 +33,13 @@ def latencies(voice, engine, option, values):
     return *(f"{figure:,.1f}" for figure in figures), f"{failures} of {len(values)}"
 
 
-def constraints(voice, once, endings):
+def constraints(voice, once, endings, messages):
     yield "", "first call, ms", "median, ms", "95th percentile, ms", "not met"
     for engine in voice.engines:
         yield f"{engine}, `include` a word seen once", *latencies(voice, engine, "include", once)
         yield f"{engine}, `end` with two given words", *latencies(voice, engine, "end", endings)
+        yield f"{engine}, `about` a message of up to 40 words", *latencies(voice, engine, "about", messages)
+    yield "markov, a post with `min_words=50`", *latencies(voice, "markov", "min_words", [50] * TRIALS)
 
 
 def retrying(text, word):
@@ -82,6 +84,7 @@ if __name__ == "__main__":
         counts = Counter(word.strip(".,;:!?\"'()").lower() for text in paragraphs for word in text.split())
         once = rng.sample([word for word, count in counts.items() if count == 1 and word.isalpha()], TRIALS)
         endings = [" ".join(text.split()[-2:]) for text in rng.sample([p for p in paragraphs if p[-1] == "."], TRIALS)]
-        print_table("One constrained sentence", constraints(voice, once, endings))
+        messages = [" ".join(text.split()[:40]) for text in rng.sample(paragraphs, TRIALS)]
+        print_table("One constrained sentence", constraints(voice, once, endings, messages))
         print("\n" + retrying("\n\n".join(addresses), once[0]))
         print_table("Changes and blends", changes(paths, Path(name)))

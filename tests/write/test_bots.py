@@ -60,6 +60,15 @@ def test_insults_are_never_written_unless_allowed(engine):
     assert any("bitches" in line for line in draws(voice, 30, engine=engine, allow="Bitch"))
 
 
+@both_engines
+def test_a_large_batch_is_filtered_as_a_small_one_is(sample, engine):
+    texts = [block.text.replace("slugs", "(half-breeds)") for article in sample.articles for block in article.blocks]
+    voice = voice_of(*texts)
+    for bans, unwanted in (((), "breeds"), (("the shed", "Pell*", ";"), r"breeds|\bthe shed\b|pellow|;")):
+        assert not re.search(unwanted, "\n".join(voice.say(2500, engine=engine, ban=bans, seed=0)).lower())
+    assert "breeds" in "".join(voice.say(2500, engine=engine, allow="half-breed", seed=0))
+
+
 @pytest.mark.parametrize("gap", ["—", "−", "·", " – ", "‒", "・", "－", "\u202f"])
 def test_a_phone_number_is_caught_with_any_separator(gap):
     voice = voice_of(f"Call 555{gap}867{gap}5309 now.", "Call me now.")

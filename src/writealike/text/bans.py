@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 from writealike.segmentation import UNSPACED_LETTERS, has_unspaced
+from writealike.text.quotes import QUOTE_MARK
 from writealike.text.words import PUNCTUATION, fold_spelling, mask_punctuation
 
 ANY_ENDING = "*"
@@ -61,22 +62,28 @@ class Bans:
                 at = match.start() + 1
         return any(map(text.__contains__, self._signs))
 
+    def may_be_in(self, token: str) -> bool:
+        """False if a text that is made of such tokens alone is sure to hold none."""
+        # A quotation mark may yet be set straight or curly.
+        return bool(self._keys_in(token)) or any(sign[0] in token or QUOTE_MARK.match(sign) for sign in self._signs)
+
     def _suspects(self, text: str) -> list[str]:
         """The phrases whose words are all somewhere in the text."""
-        pieces = (_masked(text) if has_unspaced(text) else text).split()
-        if self._harmless.issuperset(pieces):
+        if not (keys := self._keys_in(text)):
             return []
+        letters = _letters(_masked(text))
+        entries = (entry for key in dict.fromkeys(keys) for entry in self._by_word[key])
+        return [phrase for phrase, words in entries if all(map(letters.__contains__, words))]
+
+    def _keys_in(self, text: str) -> list[str]:
         if len(self._harmless) > _MOST_REMEMBERED:
             self._harmless = set()
         keys: list[str] = []
-        for piece in pieces:
-            if piece not in self._harmless:
-                keys += (found := list(filter(self._by_word.__contains__, self._keys(piece))))
-                if not found:
-                    self._harmless.add(piece)
-        letters = _letters(_masked(text)) if keys else ""
-        entries = (entry for key in dict.fromkeys(keys) for entry in self._by_word[key])
-        return [phrase for phrase, words in entries if all(map(letters.__contains__, words))]
+        for piece in filterfalse(self._harmless.__contains__, (_masked(text) if has_unspaced(text) else text).split()):
+            keys += (found := list(filter(self._by_word.__contains__, self._keys(piece))))
+            if not found:
+                self._harmless.add(piece)
+        return keys
 
     def _keys(self, piece: str) -> Iterator[str]:
         """All that a phrase in this piece could be filed under."""

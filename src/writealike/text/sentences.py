@@ -42,6 +42,8 @@ class Ending(Enum):
     """As titles and many list items end."""
     DANGLING = "dangling"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and every sentence asks
+
 
 _ENDINGS = (
     dict.fromkeys(STOPS, Ending.STOP) | dict.fromkeys(_DANGLING, Ending.DANGLING) | dict.fromkeys(":：", Ending.COLON)

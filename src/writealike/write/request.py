@@ -63,16 +63,21 @@ class Request:
     def holding_to(self, wanted: Constraints) -> Self:
         return replace(self, guards=self.guards.holding_to(wanted))
 
-    def admit_line(self, text: str, typed: str = "", copy_checked: bool = False) -> str | None:
+    def admit_line(self, text: str, typed: str = "", copy_checked: bool = False, screened: bool = False) -> str | None:
         """The finished line for a sentence that stands alone, or None if it is refused. No line is given twice.
 
-        A generator that has put whole batches through the copy guard passes `copy_checked`.
+        A generator that has put whole batches through the copy guard passes `copy_checked`. For `screened`, see
+        `Guards.fault`.
         """
         guards, end = self.guards, self.guards.constraints.end
         text = attached(typed, text) if typed else text
         text = guards.quotes.set(text.removesuffix(end), typed) + end if end else guards.quotes.set(text, typed)
         line = (typed + text).strip().replace("\n", _LINE_BREAK)
-        fault = Rule.REPEAT if line in self.said else guards.unmet(line) or guards.fault(text, guards.endings, typed)
+        fault = (
+            Rule.REPEAT
+            if line in self.said
+            else guards.unmet(line) or guards.fault(text, guards.endings, typed, screened=screened)
+        )
         # Unspaced text may part into other words than the tokens that it was made of.
         if not fault and (not copy_checked or has_unspaced(line)) and guards.copies_alone(text, typed):
             fault = Rule.COPY

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from writealike.segmentation import space_between
 from writealike.text.corpus import Ids
 from writealike.text.words import count_words, ends_in_word
+from writealike.write.count.screening import harmless
 from writealike.write.count.search import Anchors, Search
 from writealike.write.count.walker import Candidates, Walker
 from writealike.write.guards.copying import SHORT_SENTENCE, is_exempt
@@ -19,6 +21,7 @@ from writealike.write.guards.repetition import loops
 from writealike.write.guards.rules import Rule
 
 _FEWEST_WALKS, _MOST_WALKS = 6, 4096
+_WORTH_SCREENING = 2_000  # walks
 # Walks in a row that may fail before the next, looser way is tried; and before the last way is given up.
 _PATIENCE, _LAST_PATIENCE = 1_500, 20_000
 
@@ -47,6 +50,7 @@ class Sentences:
         checks_batches = not is_exempt(self._constraints.include)
         copy_checked = checks_batches and not self._typed_words
         tried = found = 0
+        end = self._constraints.end
         for draw, patience, fewest_walks, needs_subject in self._ways():
             failures = 0
             while failures < patience:
@@ -54,16 +58,19 @@ class Sentences:
                 walks = min(_MOST_WALKS, max(fewest_walks, needed + needed // 8, failures))
                 tried, failures = tried + walks, failures + walks
                 batch = Candidates.of(self._walker.engine, draw(walks))
-                for text in self._best_first(batch, self._sift(batch, checks_batches), needs_subject):
+                fine = self._sift(batch, checks_batches)
+                screens = len(batch) >= _WORTH_SCREENING and not (typed or end or request.subject)
+                flags = harmless(batch, self._guards.banned)[fine].tolist() if screens else repeat(False)
+                for text, screened in zip(self._best_first(batch, fine, needs_subject), flags, strict=False):
                     if may_loop and loops(text):
                         request.refusals[Rule.LOOP] += 1
-                    elif line := request.admit_line(self._ended(text), typed, copy_checked):
+                    elif line := request.admit_line(self._ended(text) if end else text, typed, copy_checked, screened):
                         found, failures = found + 1, 0
                         yield line
 
     def _ended(self, text: str) -> str:
         end = self._constraints.end
-        return text + space_between(text or self._typed, end) + end if end else text
+        return text + space_between(text or self._typed, end) + end
 
     def _ways(self) -> Iterator[Way]:
         walker, typed, wanted, subject = self._walker, self._typed, self._constraints, self._walker.request.subject
@@ -116,8 +123,9 @@ class Sentences:
             self._long_original += int(np.count_nonzero(is_long & original))
             spared = self._walker.rng.random(len(batch)) < max(0.05, self._long_original / self._long_tried)
             fine &= original & (is_long | spared)
-            if not self._typed_words and (wholes := self._guards.copy_guard.wholes):
-                are_whole = wholes.holds(batch.words)
-                self._walker.request.refusals[Rule.COPY] += int(np.count_nonzero(are_whole & original))
-                fine &= ~are_whole
+            # A longer sentence that is the author's own has been refused by now.
+            if (short := fine & ~is_long).any() and (wholes := self._guards.copy_guard.wholes):
+                are_whole = wholes.holds(batch.words[np.repeat(short, batch.sizes + 1)])
+                self._walker.request.refusals[Rule.COPY] += int(np.count_nonzero(are_whole))
+                fine[short] = ~are_whole
         return fine

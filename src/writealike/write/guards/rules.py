@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 
 from writealike.errors import OptionError
 from writealike.segmentation import split_words
@@ -51,7 +52,9 @@ class Rule(Enum):
 
 # One quick scan for any character that the slower checks care about. Most sentences have none.
 _WORTH_A_LOOK = re.compile(
-    r"""[()\[\]{}"“”„«»‹›‘‚（）［］〈-】〔〕@＠/\d'’.:](?:(?<!['’.:])|(?<=[.:])\w|(?<=www\.)|(?<=['’])(?:(?<!\w.)|(?!\w)))"""
+    r"""[()\[\]{}"“”„«»‹›‘‚（）［］〈-】〔〕@＠/'’.:"""
+    r"0-9\u0660-\u0669\u06f0-\u06f9०-९০-৯๐-๙໐-໙၀-၉០-៩０-９]"  # quicker than \d
+    r"""(?:(?<!['’.:])|(?<=[.:])\w|(?<=www\.)|(?<=['’])(?:(?<!\w.)|(?!\w)))"""
 )
 _HANDLE_OR_LINK = r"[@＠]\w[\w.@-]*|(?:https?://|www\.)[!-~]*"
 _ANY_ENDING = frozenset(Ending)
@@ -72,7 +75,7 @@ class Guards:
     heard: frozenset[tuple[str, ...]] = frozenset()
     """Runs of words from the text that is being answered or continued."""
 
-    @property
+    @cached_property
     def endings(self) -> frozenset[Ending]:
         """How a sentence of running text may end."""
         return _STOP if self.habits.stops else _ANY_ENDING
@@ -106,8 +109,13 @@ class Guards:
         )
         return join(filter(None, kept)).strip()
 
-    def fault(self, text: str, endings: Collection[Ending], typed: str = "", prose: bool = True) -> Rule | None:
-        """What is wrong with a sentence in itself. `text` goes on from the words `typed`, which are exempt."""
+    def fault(
+        self, text: str, endings: Collection[Ending], typed: str = "", prose: bool = True, screened: bool = False
+    ) -> Rule | None:
+        """What is wrong with a sentence in itself. `text` goes on from the words `typed`, which are exempt.
+
+        A `screened` one is known to hold no slur or banned phrase.
+        """
         whole = typed + text
         if ending_of(whole) not in endings or (
             prose and not typed and self.habits.capitals and opens_in_lower_case(text)
@@ -119,11 +127,11 @@ class Guards:
                 return Rule.UNCLOSED
             if self.safety.has_address(text if typed and self.safety.has_address(typed) else whole):
                 return Rule.UNSAFE
-        if self.safety.slurs.are_in(text):
+        if not screened and self.safety.slurs.are_in(text):
             return Rule.SLUR
         if self.heard and not self.heard.isdisjoint(_echoes(text)):
             return Rule.ECHO
-        if self.banned and self.banned.are_in(whole):
+        if not screened and self.banned and self.banned.are_in(whole):
             return Rule.BANNED
         return None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
+from unicodedata import is_normalized
 
 from wordfilter import Wordfilter
 
@@ -48,7 +49,7 @@ class Slurs:
         self._suspects = _last_words()
 
     def are_in(self, text: str) -> bool:
-        if not text.isascii():
+        if not (text.isascii() or is_normalized("NFKC", text)):
             text = fold_spelling(text)
         # Every sentence comes here, and bytes are cut into words several times sooner than text is.
         if self._suspects.isdisjoint(text.encode("ascii", "replace").translate(_ASCII_LETTERS).split()):
