@@ -16,7 +16,7 @@ _HAN_AND_KANA = (
 )
 UNSPACED_LETTERS = _SOUTHEAST_ASIAN + _HAN_AND_KANA
 _WIDE_MARKS = "、。〈-】〔-〛・！（），：；？［］｛｝"
-_OPENER = re.compile(r"[(\[{“‘«〈《「『【〔〖〘〚（［｛@＠$]|(?<![.。])\.(?=NET)")
+_OPENER = re.compile(r"[(\[{“‘«〈《「『【〔〖〘〚（［｛@＠$]|(?<!\.)\.(?=[A-Za-z]{2})")
 
 _compiled = cache(re.compile)
 _ANY = f"[{UNSPACED_LETTERS}{_WIDE_MARKS}]"
@@ -60,7 +60,7 @@ def _cut(piece: re.Match[str]) -> str:
     for at in range(1, len(parts), 2):
         gap, letters = parts[at - 1], parts[at]
         if at > 1 and has_unspaced(parts[at - 2][-1] + gap + letters[0]):
-            opener = _OPENER.search(gap + letters[:3])
+            opener = _OPENER.search(gap + letters[:2])
             cut = opener.start() if opener else len(gap)
             parts[at - 1] = gap[:cut] + JOINT + gap[cut:]
         if has_unspaced(letters[0]):

@@ -153,11 +153,12 @@ class Guards:
             return False
         # Typed words are exempt, but not so that the rest of their sentence comes back.
         opening = split_sentences(typed, self.language)[-1] if typed and ending_of(typed) is not Ending.STOP else ""
-        if any(self.copy_guard.is_whole(hash_words(before + text)) for before in {typed, opening}):
+        stretches = self.constraints.untyped(text, typed)
+        hashes = {each: hash_words(each) for each in {typed + text, opening + text, *stretches}}
+        guard, whole = self.copy_guard, hashes[typed + text]
+        if guard.is_whole(whole) or (typed and guard.is_whole(hashes[opening + text])):
             return True
-        words = count_words(typed + text)
-        stretches = map(hash_words, self.constraints.untyped(text, typed))
-        return any(self.copy_guard.copies_alone(hashes, words - len(hashes)) for hashes in stretches)
+        return any(guard.copies_alone(hashes[each], len(whole) - len(hashes[each])) for each in stretches)
 
     def check_typed(self, text: str, flag: str) -> None:
         if self.banned and (phrase := next(self.banned.found_in(text), None)):
