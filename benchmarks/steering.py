@@ -38,7 +38,7 @@ def constraints(voice, once, endings, messages):
     for engine in voice.engines:
         yield f"{engine}, `include` a word seen once", *latencies(voice, engine, "include", once)
         yield f"{engine}, `end` with two given words", *latencies(voice, engine, "end", endings)
-        yield f"{engine}, `about` a message of up to 40 words", *latencies(voice, engine, "about", messages)
+    yield "markov, `about` a message of up to 40 words", *latencies(voice, "markov", "about", messages)
     yield "markov, a post with `min_words=50`", *latencies(voice, "markov", "min_words", [50] * TRIALS)
 
 

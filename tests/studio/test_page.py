@@ -122,3 +122,14 @@ def test_errors_are_shown_and_tabs_work_by_keyboard_at_a_phones_width(visit):
     page.get_by_label("Words").fill("500")
     page.get_by_label("Words").press("Enter")
     expect(page.locator("#write-status")).to_contain_text("too small")
+
+
+def test_a_run_is_marked_inside_text_without_spaces(visit, sample):
+    page = visit(sample, "Write")
+    marked = page.evaluate("""async () => {
+        const { markRuns } = await import("/static/marks.js");
+        const sheet = Object.assign(document.createElement("p"), { textContent: "So 他说今天天气很好，走吧 then" });
+        markRuns(sheet, [{ text: "今天天气很好，", words: 5, first: 1, source: "a" }], document.createElement("p"));
+        return [sheet.querySelector("mark").textContent, sheet.textContent];
+    }""")
+    assert marked == ["今天天气很好，", "So 他说今天天气很好，走吧 then"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import repeat
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from writealike.segmentation import space_between
 from writealike.text.corpus import Ids
 from writealike.text.words import count_words, ends_in_word
-from writealike.write.count.screening import harmless
 from writealike.write.count.search import Anchors, Search
 from writealike.write.count.walker import Candidates, Walker
 from writealike.write.guards.copying import SHORT_SENTENCE, is_exempt
@@ -21,7 +20,7 @@ from writealike.write.guards.repetition import loops
 from writealike.write.guards.rules import Rule
 
 _FEWEST_WALKS, _MOST_WALKS = 6, 4096
-_WORTH_SCREENING = 2_000  # walks
+_WORTH_SCREENING = 500  # walks
 # Walks in a row that may fail before the next, looser way is tried; and before the last way is given up.
 _PATIENCE, _LAST_PATIENCE = 1_500, 20_000
 
@@ -59,14 +58,20 @@ class Sentences:
                 tried, failures = tried + walks, failures + walks
                 batch = Candidates.of(self._walker.engine, draw(walks))
                 fine = self._sift(batch, checks_batches)
-                screens = len(batch) >= _WORTH_SCREENING and not (typed or end or request.subject)
-                flags = harmless(batch, self._guards.banned)[fine].tolist() if screens else repeat(False)
-                for text, screened in zip(self._best_first(batch, fine, needs_subject), flags, strict=False):
+                texts = self._best_first(batch, fine, needs_subject)
+                for text, screened in zip(texts, self._screened(batch, fine), strict=False):
                     if may_loop and loops(text):
                         request.refusals[Rule.LOOP] += 1
                     elif line := request.admit_line(self._ended(text) if end else text, typed, copy_checked, screened):
                         found, failures = found + 1, 0
                         yield line
+
+    def _screened(self, batch: Candidates, fine: NDArray[np.bool_]) -> Iterable[bool]:
+        if len(batch) < _WORTH_SCREENING or self._typed or self._constraints.end or self._walker.request.subject:
+            return repeat(False)
+        from writealike.write.count.screening import harmless
+
+        return harmless(batch, self._guards.banned)[fine].tolist()
 
     def _ended(self, text: str) -> str:
         end = self._constraints.end
