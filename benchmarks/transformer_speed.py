@@ -2,7 +2,7 @@
 
     python benchmarks/transformer_speed.py ME.voice [--llama-bench PATH]
 
-llama.cpp's figure is `llama-bench`'s, which leaves out loading and sampling. It needs a Llama-family base.
+llama.cpp needs a Llama-family base.
 """
 
 import argparse
@@ -10,22 +10,19 @@ import json
 import math
 import statistics
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-import gguf
 import numpy as np
 import torch
+import transformers
 from harness import WRITEALIKE, peak_megabytes, print_table, run, seconds
-from safetensors.torch import load_file
+from llama_peer import llama_seconds
 
 import writealike
 from writealike import store
-from writealike.engines.neural import encode_article, load_engine
+from writealike.engines.neural import encode_article, load_engine, log_softmax
 from writealike.engines.transformer.base import Reference
-from writealike.train.learner import DistributedState
-from writealike.train.transformer.network import AdaptedModel
 
 ARTICLES = 6
 GENERATE = """
@@ -50,50 +47,16 @@ def time_articles(voice, titles, template):
         yield took, sum(len(template.encode(role, text)) + 1 for role, text in article.parts() if role != "title")
 
 
-def save_q8_0(base, path):
-    """The base's weights for llama-bench, which feeds random tokens and so needs no tokenizer."""
-    config, shape = json.loads((base.folder / "config.json").read_bytes()), base.architecture
-    writer = gguf.GGUFWriter(path, "llama")
-    writer.add_tokenizer_model("none")
-    writer.add_vocab_size(config["vocab_size"])
-    writer.add_context_length(config["max_position_embeddings"])
-    writer.add_embedding_length(config["hidden_size"])
-    writer.add_feed_forward_length(config["intermediate_size"])
-    writer.add_block_count(shape.layers)
-    writer.add_head_count(shape.heads)
-    writer.add_head_count_kv(shape.key_heads)
-    writer.add_layer_norm_rms_eps(shape.norm_epsilon)
-    names, q8_0 = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, shape.layers), gguf.GGMLQuantizationType.Q8_0
-    for file in base.weight_files:
-        for name, tensor in load_file(file).items():
-            name, array = names.get_name(name, try_suffixes=(".weight",)), tensor.float().numpy()
-            if array.ndim == 2:
-                writer.add_tensor(name, gguf.quantize(array, q8_0), raw_dtype=q8_0)
-            else:
-                writer.add_tensor(name, array)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-
-
-def llama_tokens_a_second(llama_bench, base, tokens):
-    with tempfile.TemporaryDirectory() as folder:
-        save_q8_0(base, path := Path(folder) / "base.gguf")
-        results = json.loads(run(llama_bench, "-m", path, "-p", 0, "-n", tokens, "-r", 1, "-fa", "0,1", "-o", "json"))
-    return max(max(result["samples_ts"]) for result in results)
-
-
 @torch.no_grad()
-def bits_per_byte_in_8_and_32_bits(engine, tuned, articles):
-    """On as much of four articles as fits in one window, so that both see the same context."""
-    texts = [encode_article(engine.template, article)[: engine.window] for article in articles[-4:]]
-    network = AdaptedModel(Reference.of(tuned).base(), DistributedState())
-    network.load_adapter(tuned.arrays)
-    model = network.model.float().eval()
-    model.set_attn_implementation("sdpa")
-    in_32 = sum(model(row := torch.tensor([text]), labels=row).loss.item() * (len(text) - 1) for text in texts)
-    in_8 = sum(engine.surprisal(text).sum() for text in texts)
+def bits_per_byte_in_8_and_32_bits(engine, base, articles):
+    """The bare base, on the first 512 tokens of four articles."""
+    texts = [encode_article(engine.template, article)[:512] for article in articles[-4:]]
+    model = transformers.AutoModelForCausalLM.from_pretrained(base.folder, dtype=torch.float32)
+    in_8 = in_32 = 0
+    for text in texts:
+        in_32 += model(row := torch.tensor([text]), labels=row).loss.item() * (len(text) - 1)
+        logits = engine.slots(1, adapted=False).read(0, text[:-1], predict_from=0)
+        in_8 -= log_softmax(logits)[np.arange(len(logits)), text[1:]].sum()
     size = sum(len(engine.template.decode("paragraph", text[1:]).encode()) for text in texts)
     return in_8 / math.log(2) / size, in_32 / math.log(2) / size
 
@@ -126,11 +89,11 @@ def main():
         for dtype in arguments.generate
     }
     if arguments.llama_bench:
-        peers["llama.cpp Q8_0"] = kept / llama_tokens_a_second(arguments.llama_bench, base, kept)
+        peers["llama.cpp Q8_0"] = llama_seconds(arguments.llama_bench, base, "Q8_0", 0, kept)
     rows += [(name, f"{peer:.2f}", f"{kept / peer:.0f}", f"{peer / took:.1f}×") for name, peer in peers.items()]
     print_table(arguments.voice, rows)
     print(f"\nPeak memory to write: {peak_megabytes(*write_command(arguments.voice, titles[0], 0)):.0f} MB")
-    print("Bits per byte: {:.4f} in 8 bits, {:.4f} in 32".format(*bits_per_byte_in_8_and_32_bits(engine, tuned, test)))
+    print("Bits per byte: {:.4f} in 8 bits, {:.4f} in 32".format(*bits_per_byte_in_8_and_32_bits(engine, base, test)))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from transformers import AutoModelForCausalLM
 
 import writealike
 from writealike.engines.neural import encode_article
-from writealike.engines.transformer.base import DEFAULT_BASE, find_base
+from writealike.engines.transformer.base import find_base
 from writealike.engines.transformer.template import MarkdownTemplate
 from writealike.train.learner import Batch
 from writealike.train.transformer.recipe import held_out
@@ -86,7 +86,7 @@ def main():
     parser.add_argument("archive")
     parser.add_argument("--plain", type=float, metavar="MINUTES")
     parser.add_argument("--ours", type=float, metavar="MINUTES")
-    parser.add_argument("--base", default=DEFAULT_BASE)
+    parser.add_argument("--base", default="HuggingFaceTB/SmolLM2-135M")
     parser.add_argument("--save", metavar="ME.voice")
     arguments = parser.parse_args()
 

@@ -16,6 +16,7 @@ from writealike.sample import sample_paths
 NEEDED = {
     "say": {},
     "write": {},
+    "rewrite": {"draft": "Some words."},
     "paragraph": {"like": "Some words."},
     "next": {"words": "the"},
     "evidence": {"words": "the", "word": "shed"},

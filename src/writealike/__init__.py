@@ -20,11 +20,13 @@ from writealike.errors import (
 )
 from writealike.options import Options
 from writealike.write.tasks.article import WriteOptions
+from writealike.write.tasks.rewrite import RewriteOptions
 from writealike.write.tasks.sentence import SayOptions
 
 __all__ = [
     "Article", "Blend", "Block", "CannotWriteError", "EngineError", "EvidenceOptions", "NextOptions",
-    "OptionError", "Options", "ReadError", "RoundOptions", "SavedElsewhereError", "SayOptions", "TooLittleTextError",
+    "OptionError", "Options", "ReadError", "RewriteOptions",
+    "RoundOptions", "SavedElsewhereError", "SayOptions", "TooLittleTextError",
     "Voice", "VoiceFileError", "WouldDropEnginesError", "WriteOptions", "WritealikeError", "blend", "learn",
     "learn_text", "load",
 ]  # fmt: skip

@@ -90,7 +90,10 @@ class Declaration(NamedTuple):
     @property
     def is_plain_data(self) -> bool:
         """Whether it is made of text and numbers alone, and names no file."""
-        return all(kind in (bool, int, float, str, Sequence[str]) or get_origin(kind) is Literal for kind in self.types)
+        return all(
+            kind in (bool, int, float, str, Sequence[str], Sequence[int]) or get_origin(kind) is Literal
+            for kind in self.types
+        )
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(option,))

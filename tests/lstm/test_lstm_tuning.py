@@ -40,6 +40,7 @@ def tune_only(voice, previous=None, **options):
     split, activities = voice.split(), []
     options = TuneOptions("lstm", **options)
     run = TuningRun(
+        archive=voice._archive,
         articles=split.train,
         validation=split.validation,
         previous=previous,

@@ -14,6 +14,8 @@ from writealike.write.sampling import Sampling
 class Recorder:
     """Its own slots. Its "logits" are a digest of all that a slot has read, and its snapshots can lapse."""
 
+    rewinds = False
+
     def slots(self, count):
         self.read, self.calls = [[] for _ in range(count)], []
         return self
@@ -36,7 +38,7 @@ class Recorder:
 
 @pytest.mark.parametrize("seed", range(10))
 def test_every_job_gets_the_logits_of_its_own_context_however_it_jumps_about(seed):
-    rng, scheduler = np.random.default_rng(seed), Scheduler(Recorder(), 3)
+    rng, scheduler = np.random.default_rng(seed), Scheduler(Recorder().slots(3), 3)
 
     def job(context, number):
         for _ in range(rng.integers(40)):
@@ -57,7 +59,7 @@ def test_jobs_share_each_step_and_what_has_been_read():
     def read_front():
         yield [7] * 100
 
-    scheduler = Scheduler(engine := Recorder(), 4)
+    scheduler = Scheduler(engine := Recorder().slots(4), 4)
     scheduler.finish(read_front())
     scheduler.finish(*map(job, range(4)))
     assert engine.calls == [99, 1] + [4] * 10

@@ -118,7 +118,7 @@ def test_a_play_keeps_its_speakers_and_line_breaks(sample, engine_name, quick_op
     blocks = voice.write(words=200, seed=0).blocks
     assert all(block.text.startswith(("ANN:\n", "First Citizen:\n")) for block in blocks)
     assert sum(block.text.partition("\n")[2][0].isupper() for block in blocks) > len(blocks) / 2
-    assert not any(sentence.startswith(("ANN:", "First Citizen:")) for sentence in voice.say(10, seed=0))
+    assert not [sentence for sentence in voice.say(10, seed=0) if sentence.startswith(("ANN:", "First Citizen:"))]
 
 
 @pytest.mark.parametrize("phrase", ["wheelbarrow", "Mrs Thrupp", "the waiting list"])

@@ -20,7 +20,7 @@ from writealike.write.sampling import Sampling
 class Chain(NeuralEngine):
     """Its own template and slots. The chances of each piece of text depend only on the one before."""
 
-    start, stops, unwritable, lists_contents = 0, (0,), (), False
+    start, stops, unwritable, lists_contents, rewinds = 0, (0,), (), False, False
 
     def __init__(self, chances):
         self.chances = chances

@@ -11,7 +11,7 @@ from writealike.train.learner import Batch, Outcome, Stage, TrainingPlan
 from writealike.train.loop import PATIENCE, find_rate, train
 from writealike.train.options import TuneOptions
 from writealike.train.progress import draw
-from writealike.train.run import Deadline
+from writealike.train.run import Deadline, TuningRun
 
 SIZE = 10
 
@@ -49,7 +49,15 @@ def plan_for(network, held_out_stride=1, **changes):
 
 def run(plan, on_progress=lambda progress: None, **options):
     options = TuneOptions(**options)
-    return train(plan, options, Deadline(options.seconds), on_progress, lambda epochs: None)
+    asked = TuningRun(
+        archive=None,
+        articles=[],
+        validation=[],
+        options=options,
+        deadline=Deadline(options.seconds),
+        on_progress=on_progress,
+    )
+    return train(plan, asked, lambda epochs: None)
 
 
 def test_it_learns_and_reports():

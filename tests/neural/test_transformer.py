@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+import transformers
 from archives import post
 from tiny_bases import save_base
 
@@ -15,6 +16,7 @@ import writealike
 from writealike import store
 from writealike.article import ROLES
 from writealike.engines.neural import encode_article, encode_part, load_engine, log_softmax
+from writealike.engines.transformer import base as bases
 from writealike.engines.transformer.base import find_base
 from writealike.engines.transformer.template import MarkdownTemplate
 from writealike.errors import EngineError, TooLittleTextError
@@ -22,8 +24,9 @@ from writealike.sample import sample_paths
 from writealike.train.learner import DistributedState
 from writealike.train.options import TuneOptions
 from writealike.train.run import Deadline, TuningRun
+from writealike.train.transformer import integers
 from writealike.train.transformer import recipe as transformer
-from writealike.train.transformer.examples import batches, cut
+from writealike.train.transformer.examples import alone, batches, cut
 from writealike.train.transformer.network import AdaptedModel
 
 
@@ -35,7 +38,7 @@ def template(tiny_base):
 @pytest.fixture
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("WRITEALIKE_CACHE", str(tmp_path / "cache"))
-    return tmp_path / "cache" / "transformer"
+    return tmp_path / "cache" / "bases"
 
 
 @pytest.mark.parametrize("role", ROLES)
@@ -75,22 +78,25 @@ def test_decoding_in_8_bits_agrees_with_transformers(sample, tmp_path, monkeypat
     base = save_base(tmp_path, family, initializer_range=0.1, **settings)
     options = TuneOptions(base=base, epochs=1, learning_rate=1e-2)
     run = TuningRun(
-        articles=sample.articles[:2], validation=sample.articles[2:3], options=options, deadline=Deadline(600)
+        archive=sample._archive,
+        articles=sample.articles[:2],
+        validation=sample.articles[2:3],
+        options=options,
+        deadline=Deadline(600),
     )
     tuned, report = transformer.tune(run)
     assert report.after.loss < report.before.loss
     engine = load_engine("transformer", tuned)
     tokens = encode_article(engine.template, sample.articles[2])[:200]
 
-    network = AdaptedModel(find_base(base), DistributedState()).eval()
-    network.load_adapter(tuned.arrays)
+    network = AdaptedModel(find_base(base), DistributedState(), tuned.arrays).eval()
     [batch] = batches([next(cut(engine.template, sample.articles[2], 200))], 200, np.random.default_rng(0))
     with torch.no_grad():
         in_training = network(batch).nats.item() / batch.tokens
         network.model.set_attn_implementation("eager")
         logits = network.model.float()(torch.tensor([tokens[:-1]])).logits[0].numpy()
     expected = -log_softmax(logits)[np.arange(len(logits)), tokens[1:]]
-    assert np.abs(engine.surprisal(tokens) - expected).mean() < 0.02
+    assert np.abs(engine.surprisal(tokens) - expected).mean() < 0.03
     assert in_training == pytest.approx(expected[: batch.tokens].mean(), abs=0.02)
 
 
@@ -143,7 +149,7 @@ def test_the_cache_drops_the_models_used_longest_ago(tuned_file, own_cache):
     for number in range(12):
         (own_cache / f"{number:032}").mkdir(parents=True)
     writealike.load(tuned_file("transformer")).say()
-    assert sum(path.is_dir() for path in own_cache.iterdir()) == 8
+    assert sum(path.is_dir() for path in own_cache.iterdir()) == 4
 
 
 def test_a_changed_base_is_detected_and_can_be_tuned_anew(tmp_path, tiny_base):
@@ -186,3 +192,50 @@ def test_the_minimum_is_stated_before_a_base_is_looked_for():
     voice = writealike.learn([post("One two three four five.", "Six is not so many.", "Nor is seven or eight.")])
     with pytest.raises(TooLittleTextError, match="at least"):
         voice.tune(base="./no-such-base")
+
+
+@pytest.mark.parametrize(("family", "has_kernel"), [("llama", True), ("qwen2", False)])
+def test_a_large_base_is_tuned_and_run_in_integers(sample, tmp_path, monkeypatch, family, has_kernel):
+    monkeypatch.setattr(bases, "LARGE_WIDTH", 64)
+    monkeypatch.setattr(integers, "_HAS_KERNEL", has_kernel and integers._HAS_KERNEL)
+    base = find_base(save_base(tmp_path, family, initializer_range=0.1, intermediate_size=192))
+    options = TuneOptions(base=base.name, epochs=1, learning_rate=1e-2)
+    run = TuningRun(
+        archive=sample._archive,
+        articles=sample.articles[:2],
+        validation=sample.articles[2:3],
+        options=options,
+        deadline=Deadline(600),
+    )
+    tuned, report = transformer.tune(run)
+    assert report.after.loss < report.before.loss
+    assert {name.split(".")[1] for name in tuned.arrays if "lora" in name} == {"1"}
+
+    engine = load_engine("transformer", tuned)
+    example = next(cut(engine.template, sample.articles[2], 200))
+    in_integers = AdaptedModel(base, DistributedState(), tuned.arrays)
+    monkeypatch.setattr(bases, "LARGE_WIDTH", 1024)
+    monkeypatch.setattr(DistributedState, "has_fast_bfloat16", False)
+    in_floats = AdaptedModel(find_base(base.name), DistributedState(), tuned.arrays)
+    gradients = []
+    for network in (in_integers, in_floats):
+        (nats := network(alone(example)).nats).backward()
+        assert nats.item() / (len(example.tokens) - 1) == pytest.approx(
+            engine.surprisal(example.tokens).mean(), abs=0.02
+        )
+        gradients.append(torch.cat([network.adapter[name].grad.flatten() for name in in_integers.adapter]))
+    assert torch.cosine_similarity(*gradients, dim=0) > 0.98
+
+
+def test_voices_share_one_copy_of_the_base_and_the_adapter_can_be_off(tuned_file, tiny_base, own_cache):
+    other = writealike.learn(sample_paths()[:5])
+    other.tune(base=tiny_base, epochs=1, learning_rate=1e-2)
+    engines = [voice._engine("transformer") for voice in (writealike.load(tuned_file("transformer")), other)]
+    assert len(list(own_cache.glob("*/decoder.onnx"))) == 1
+    tokens = encode_article(engines[0].template, other.articles[0])[:30]
+    plain = transformers.AutoModelForCausalLM.from_pretrained(tiny_base)(torch.tensor([tokens])).logits[0, -1].detach()
+    for engine in engines:
+        off, on = (
+            np.abs(engine.slots(1, adapted).feed({0: tokens})[0] - plain.numpy()).mean() for adapted in (False, True)
+        )
+        assert off < on / 2

@@ -27,13 +27,23 @@ def run(*arguments, **environment):
     return subprocess.run(command(*arguments), capture_output=True, encoding="utf-8", env=os.environ | environment)
 
 
-def test_the_default_base_is_tuned_and_writes(voice_file, sample, tmp_path, pytestconfig):
+def test_a_base_from_the_hub_is_tuned_and_writes(voice_file, sample, tmp_path, pytestconfig):
     try:  # without our own downloader, whose failure must fail the test
         httpx.head("https://huggingface.co/HuggingFaceTB/SmolLM2-135M/resolve/main/config.json", timeout=20)
     except httpx.TransportError:
         pytest.skip("huggingface.co cannot be reached")
     hub = {"HF_HUB_CACHE": str(pytestconfig.cache.mkdir("hub"))}
-    tuned = run("tune", voice_file, "--epochs", 0.15, "--plot", tmp_path / "loss.png", **hub)
+    tuned = run(
+        "tune",
+        voice_file,
+        "--base",
+        "HuggingFaceTB/SmolLM2-135M",
+        "--epochs",
+        0.15,
+        "--plot",
+        tmp_path / "loss.png",
+        **hub,
+    )
     assert (tuned.returncode, tuned.stdout) == (0, ""), tuned.stderr
     assert all(words in tuned.stderr for words in ("before: held-out loss", "after:", "the training articles"))
     assert (tmp_path / "loss.png").read_bytes().startswith(b"\x89PNG")
@@ -101,8 +111,8 @@ def test_without_the_extra(tuned_file, missing, action):
 
 def test_a_cache_that_cannot_be_written_is_named_before_training(voice_file, tiny_base):
     failed = run("tune", voice_file, "--base", tiny_base, "--minutes", 600, WRITEALIKE_CACHE="/dev/null/cache")
-    [line] = failed.stderr.splitlines()
-    assert "WRITEALIKE_CACHE" in line
+    assert "WRITEALIKE_CACHE" in failed.stderr.splitlines()[-1]
+    assert "Traceback" not in failed.stderr
 
 
 @pytest.mark.parametrize("crash_at", ["tuning", "preparing to write"])
@@ -128,9 +138,8 @@ def test_another_base_replaces_a_tuning_only_by_force(tuned_file, tmp_path):
     assert voice.tune(base=other, epochs=0.1, force=True).before.perplexity > 500
 
 
-def test_removing_a_post_clears_what_was_tuned_on_it_from_the_cache(tuned_file, cache):
+def test_removing_a_post_clears_the_tuned_models_that_older_releases_cached(tuned_file, cache):
+    (old := cache / "transformer" / ("0" * 32)).mkdir(parents=True)
     voice = writealike.load(tuned_file("transformer"))
-    voice.say(seed=0)
-    assert list(cache.rglob("*.onnx"))
     voice.remove(voice.articles[0], drop_engines=True)
-    assert not list(cache.rglob("*.onnx"))
+    assert not old.exists()

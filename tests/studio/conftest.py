@@ -1,25 +1,6 @@
 import threading
-from contextlib import ExitStack
 
 import pytest
-
-from writealike.studio.server import Studio
-
-
-@pytest.fixture
-def serve():
-    """Starts a real studio on a free loopback port, and gives its address."""
-    with ExitStack() as running:
-
-        def start(voice, path="me.voice", **standing):
-            studio = Studio(voice, str(path), port=0, **standing)
-            thread = threading.Thread(target=studio.run)
-            thread.start()
-            running.callback(thread.join)
-            running.callback(studio.stop)
-            return studio.address
-
-        yield start
 
 
 class Held:

@@ -14,6 +14,7 @@ from writealike.api.learning import check_has_prose, gather, listed
 from writealike.api.options import Material
 from writealike.article import Article, place_of
 from writealike.engines.archive import Archive
+from writealike.engines.protocol import pairs_from
 from writealike.errors import OptionError, ReadError
 from writealike.read import ReadOptions
 from writealike.store import Contents
@@ -53,11 +54,14 @@ def add(contents: Contents, articles: Sequence[Article]) -> tuple[Contents, Chan
     corpus = concatenate([old.corpus, new.corpus])
     order = [count + edits[at] if at in edits else at for at in range(count)] + [count + number for number in fresh]
     split = _split_after_edits(contents, {old.articles[at].id: articles[number].id for at, number in edits.items()})
-    return replace(contents, archive=_picked(old, [*old.articles, *articles], corpus, order), split=split), change
+    archive = _picked(old, [*old.articles, *articles], corpus, order)
+    pairs = pairs_from(archive.articles, contents.pairs) if edits else contents.pairs
+    return replace(contents, archive=archive, split=split, pairs=pairs), change
 
 
 def carry_over(old: Contents, new: Contents) -> Contents:
     """`new` with the tuned engines of `old`, if it has none itself and still has every post that they learned from."""
+    new = replace(new, pairs=new.pairs or pairs_from(new.archive.articles, old.pairs))
     if new.tuned or not old.tuned or not old.split:
         return new
     ids = [article.id for article in old.archive.articles]
@@ -100,7 +104,8 @@ def remove(
     split = {side: [id_ for id_ in known if id_ not in ids] for side, known in split.items()}
     rest = _picked(archive, archive.articles, archive.corpus, staying)
     change = Change(removed=len(going), dropped=[name for name in contents.tuned if name not in tuned], gone=gone)
-    return replace(contents, archive=rest, tuned=tuned, split=split or None), change
+    pairs = pairs_from(rest.articles, contents.pairs)
+    return replace(contents, archive=rest, tuned=tuned, split=split or None, pairs=pairs), change
 
 
 def _picked(like: Archive, articles: Sequence[Article], corpus: Corpus, numbers: list[int]) -> Archive:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from writealike.api.learning import read_draft
 from writealike.api.options import NextOptions
@@ -18,8 +19,12 @@ from writealike.write.sampling import DEFAULTS
 from writealike.write.tasks.article import ArticleTask, WriteOptions
 from writealike.write.tasks.continuation import ContinuationTask
 from writealike.write.tasks.paragraph import ParagraphOptions, ParagraphTask
+from writealike.write.tasks.rewrite import RewriteOptions
 from writealike.write.tasks.sentence import Lines, SayOptions, say
 from writealike.write.writer import Writer
+
+if TYPE_CHECKING:
+    from writealike.api.rewriting import Rewrite
 
 
 class Imitator:
@@ -60,6 +65,14 @@ class Imitator:
         """A new article, or the draft that `continue_` gives, finished."""
         task = ContinuationTask(options, read_draft(options.continue_)) if options.continue_ else ArticleTask(options)
         return task.run(self._writer, self._engine(options.engine or self.default_engine()))
+
+    @takes(RewriteOptions)
+    def rewrite(self, options: RewriteOptions) -> "Rewrite":
+        """The same text in the author's voice. `draft` is Markdown text, a `Path`, or an `Article`."""
+        from writealike.api.rewriting import rewrite_draft
+
+        name = options.engine or ("transformer" if "transformer" in self.engines else self.default_engine())
+        return rewrite_draft(self._writer, name, self._engine, options)
 
     @takes(ParagraphOptions)
     def paragraph(self, options: ParagraphOptions) -> str:

@@ -16,7 +16,7 @@ from writealike.engines.archive import Archive
 from writealike.engines.cache import forget_tuned_models
 from writealike.engines.count.blending import Shares
 from writealike.engines.count.engine import CountEngine
-from writealike.engines.protocol import NEURAL_ENGINES, Engine, Score, Tuned
+from writealike.engines.protocol import NEURAL_ENGINES, Engine, Score
 from writealike.errors import EngineError, OptionError, ReadError, SavedElsewhereError, WouldDropEnginesError
 from writealike.options import FilePath, checked, takes
 from writealike.read import ReadOptions, read_text
@@ -126,18 +126,24 @@ class Voice(Imitator):
 
         if save_to := options.save_to:
             store.check_voice_output(Path(save_to), force=False)
-        split, others = self.split(), dict(self._contents.tuned)
-        ids, diversions = split.ids(), list[SavedElsewhereError]()
+        start, split, diversions = self._contents, self.split(), list[SavedElsewhereError]()
+        others = {engine: tuned for engine, tuned in start.tuned.items() if engine != options.engine}
 
-        def keep(tuned: Tuned) -> None:
-            self._become(replace(self._contents, tuned=others | {options.engine: tuned}, split=ids))
+        def keep(**changes: Any) -> None:
+            self._become(replace(self._contents, **changes))
             try:
                 if save_to:
                     self.save(diversions[0].path if diversions else save_to, force=bool(diversions))
             except SavedElsewhereError as error:
                 diversions.append(error)  # no reason to stop learning
 
-        report = tune(self._archive, split, others.pop(options.engine, None), options, keep)
+        report = tune(
+            start,
+            split,
+            options,
+            keep=lambda tuned: keep(tuned=others | {options.engine: tuned}, split=split.ids()),
+            keep_pairs=lambda pairs: keep(pairs=[*start.pairs, *pairs]),
+        )
         if diversions:
             raise diversions[0]
         return report

@@ -1,5 +1,6 @@
 """The command line: each command parses its options and calls the Python API."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -15,6 +16,7 @@ _MODULES = {
     "read": "read",
     "learn": "voices",
     "tune": "tune",
+    "rewrite": "rewrite",
     "write": "writing",
     "say": "writing",
     "next": "writing",
@@ -63,6 +65,7 @@ def commands() -> None:
 
 
 def main() -> None:
+    gc.freeze()  # what the imports made lives to the end, so no collection need walk it, nor the one at exit
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get UTF-8 on every system. A console gets what it can show.

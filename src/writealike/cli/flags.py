@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import MISSING
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import click
 
@@ -36,8 +36,8 @@ def _flag(name: str, declared: Declaration) -> Callable[[Command], Command]:
     settings: dict[str, Any] = {"help": about.help, "metavar": about.metavar, "required": declared.default is MISSING}
     if kind is bool:
         settings |= {"is_flag": True, "default": None}
-    elif kind == Sequence[str]:
-        settings |= {"multiple": True, "help": f"{about.help} Repeatable."}
+    elif get_origin(kind) is Sequence:
+        settings |= {"type": get_args(kind)[0], "multiple": True, "help": f"{about.help} Repeatable."}
     elif about.choices:
         settings["type"] = click.Choice(about.choices, case_sensitive=False)
     elif kind in (int, float):

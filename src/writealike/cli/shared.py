@@ -1,6 +1,7 @@
 """What commands share. Results go to standard output, and notes and progress to standard error."""
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,6 +24,11 @@ def note(text: str) -> None:
 
 def print_json(value: Any) -> None:
     click.echo(json.dumps(value, ensure_ascii=False))
+
+
+def draw_seed() -> int:
+    """So that a run can be named, and repeated."""
+    return int.from_bytes(os.urandom(4)) >> 1
 
 
 def read_sources(sources: Sources, reading: ReadOptions) -> Reading:

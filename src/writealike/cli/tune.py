@@ -11,6 +11,7 @@ from tqdm import tqdm
 import writealike
 from writealike.cli.flags import flags, voice_argument
 from writealike.cli.shared import Given, note
+from writealike.errors import counted
 from writealike.store import check_output, write_output
 from writealike.train.options import TuneOptions
 from writealike.train.progress import Evaluation, Progress, TuneReport, draw
@@ -46,7 +47,9 @@ def tune(voice_path: str, options: Given, plot: Path | None) -> None:
     note(_summary(voice.default_engine(), report))
     if plot:
         write_output(plot, [draw(report, plot.suffix[1:].lower())], force=force)
-    note(f'Try next:\n  writealike write {shlex.quote(voice_path)} --title "Your title"')
+    name = shlex.quote(voice_path)
+    rewriting = f"\n  writealike rewrite {name} DRAFT.md" if report.pairs else ""
+    note(f'Try next:{rewriting}\n  writealike write {name} --title "Your title"')
 
 
 class _Display:
@@ -84,9 +87,10 @@ def _measures(result: Evaluation) -> str:
 
 def _summary(engine: str, report: TuneReport) -> str:
     seen = f"{report.epochs:.0%} of" if report.epochs < 0.995 else f"{report.epochs:.1f} passes over"
+    material = "the training articles" if not report.pairs else f"{counted(report.pairs, 'pair')} for rewriting"
     lines = [
         f"{_ENDINGS[report.ending]} the {engine} on {report.device}.",
-        f"It saw {seen} the training articles, which are the oldest 80% of the archive.",
+        f"It saw {seen} {material}. The newest posts are held out, to judge it by.",
         f"  before: {_measures(report.before)}",
         f"  after:  {_measures(report.after)}",
     ]
@@ -94,6 +98,8 @@ def _summary(engine: str, report: TuneReport) -> str:
         lines.insert(1, f"The rate finder chose {report.rate_curve.suggestion:.2g}.")
     if report.after is report.before:
         lines.append("No check was better than the start, so the weights are as they were.")
+    elif report.pairs is not None:
+        lines.append("Tuning again makes more pairs, and goes on from here.")
     elif report.epochs < 0.995:
         lines.append("Tuning again goes on from here, with the articles that it has not seen.")
     return "\n".join(lines)

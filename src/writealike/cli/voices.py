@@ -45,11 +45,14 @@ def learn(sources: tuple[str, ...], output: Path, force: bool, learning: Given) 
 Try next:
   writealike write {name}
   writealike say {name} -n 5
-  writealike compare {name}
-For articles that make sense, tune a transformer. Install it from your writealike checkout:
-  pip install '.[neural]'
-  writealike tune {name} --minutes 10"""
+  writealike compare {name}"""
     )
+    if "transformer" not in voice.tuned_engines:
+        note(
+            f"""To rewrite drafts, and for articles that make sense, tune a transformer. From your writealike checkout:
+  pip install '.[neural]'
+  writealike tune {name} --minutes 15"""
+        )
 
 
 @click.command()

@@ -12,7 +12,7 @@ import writealike
 from writealike.api.imitator import Imitator
 from writealike.api.options import LearnOptions, NextOptions
 from writealike.cli.flags import flags, force_option, json_option, share_option, voices_or_sources_argument
-from writealike.cli.shared import Given, learn_sources, note, print_json
+from writealike.cli.shared import Given, draw_seed, learn_sources, note, print_json
 from writealike.errors import counted
 from writealike.render.formats import FORMATS
 from writealike.store import is_voice
@@ -137,4 +137,4 @@ def _open_voice(sources: Sequence[str], share: list[float] | None, learning: Giv
 def _settle_engine_and_seed(voice: Imitator, options: Given) -> str:
     """Fills in the two options that a run needs in order to be repeated, and returns a note that names them."""
     engine = options.setdefault("engine", voice.default_engine())
-    return f"engine {engine}, seed {options.setdefault('seed', int.from_bytes(os.urandom(4)) >> 1)}"
+    return f"engine {engine}, seed {options.setdefault('seed', draw_seed())}"

@@ -12,7 +12,7 @@ def cache_folder() -> Path:
 
 
 def forget_tuned_models() -> None:
-    """Nothing tells which of them came from a voice's earlier tunings, so all go. The others are made again."""
+    """Up to 0.2.0, each tuning was merged into a model here, which would outlive the posts that it learned from."""
     import shutil
 
     shutil.rmtree(cache_folder() / "transformer", ignore_errors=True)

@@ -18,6 +18,8 @@ from writealike.engines.protocol import Calibration, Mark, Prediction, Score, Tu
 from writealike.errors import EngineError, needing_extra
 from writealike.text.words import word_span
 
+DAMAGED = "The voice's {} is damaged. Tune it anew by giving --base and --force."
+
 Logits = NDArray[np.float32]
 
 
@@ -44,6 +46,9 @@ class Template(Protocol):
 class CacheSlots(Protocol):
     """Texts in progress, numbered from 0, which advance side by side. Each starts empty."""
 
+    rewinds: bool
+    """Whether any slot and length make a snapshot, as with a key-value cache."""
+
     def feed(self, tokens: Mapping[int, Sequence[int]]) -> Logits:
         """Append one or more tokens to each slot named. Returns (slots named, vocabulary), in their order."""
 
@@ -62,6 +67,7 @@ class NeuralEngine(ABC):
 
     name: str
     family = "neural"
+    is_large = rewrites = False
     window: int | None = None
     """The most tokens that a slot can hold, if there is a limit."""
 
@@ -71,7 +77,7 @@ class NeuralEngine(ABC):
         """Only the writing layer reads it: predictions and scores are the model's own."""
         fits = bias.shape == (vocabulary_size,) and bias.dtype == np.float32 and np.isfinite(bias).all()
         if not (fits and isinstance(rate, float) and 0 <= rate <= 1):
-            raise EngineError(f"The voice's {self.name} is damaged. Tune it again.")
+            raise EngineError(DAMAGED.format(self.name))
 
     @abstractmethod
     def slots(self, count: int) -> CacheSlots: ...

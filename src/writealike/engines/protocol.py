@@ -1,20 +1,24 @@
 """What every engine offers. An engine only predicts: shapes, rules and sampling belong to `write`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
+import xxhash
 from numpy.typing import NDArray
 
-from writealike.article import Article, Role
+from writealike.article import Article, Block, Role
 from writealike.options import Options, option
 
 COUNT_ENGINES = ("markov", "ngram")
 NEURAL_ENGINES = ("transformer", "lstm")
 
-Mark = Role | Literal["contents"]
-"""What a piece of text is to its article. "contents" is a heading as it is listed ahead of the body."""
+Mark = Role | Literal["contents", "draft", "notes", "rewrite"]
+"""What a piece of text is to its article. "contents" is a heading as it is listed ahead of the body.
+
+A "rewrite" is the author's way of saying the "draft" or the "notes" before it.
+"""
 
 
 class EngineChoice(Options):
@@ -54,11 +58,40 @@ class Engine(Protocol):
     name: str
     family: str
     """"count" or "neural": the package of `write` that has its generator."""
+    is_large: bool
+    """Whether it reads only some dozens of words a second."""
+    rewrites: bool
+    """Whether it has learned to say a given text in the author's voice."""
 
     def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
         """What may follow `words`, which open a sentence if `at_start`. With `top`, only the likeliest few."""
 
     def score(self, articles: Sequence[Article]) -> Score: ...
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A passage of the author's, and the same said plainly, to learn rewriting from."""
+
+    source: str
+    """The digest that `pair_sources` gives its block."""
+    kind: Literal["draft", "notes"]
+    before: str
+    given: str
+    """The plain side. It is empty if the base's attempt was of no use."""
+    text: str
+
+
+def pair_sources(article: Article) -> Iterator[tuple[str, str, Block]]:
+    """Each block, after a digest of it and the text before it, and that text."""
+    for before, block in zip((article.title or "", *(b.text for b in article.blocks)), article.blocks, strict=False):
+        yield xxhash.xxh3_64_hexdigest(f"{before}\0{block.text}".encode()), before, block
+
+
+def pairs_from(articles: Iterable[Article], pairs: Sequence[Pair]) -> list[Pair]:
+    """Those whose text is still in one of the articles."""
+    present = {source for article in articles for source, _, _ in pair_sources(article)} if pairs else set()
+    return [pair for pair in pairs if pair.source in present]
 
 
 class Calibration(NamedTuple):

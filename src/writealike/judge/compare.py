@@ -18,7 +18,7 @@ from writealike.judge.copies import find_copies
 from writealike.judge.report import Comparison, Row
 from writealike.judge.style import PASSAGE_WORDS, Style
 from writealike.segmentation import split_words
-from writealike.train.split import Split
+from writealike.train.split import TEST_WORDS, Split
 from writealike.write.guards.repetition import repetition_rate
 from writealike.write.tasks.article import ArticleTask, WriteOptions
 from writealike.write.tasks.sentence import SayOptions, say
@@ -27,9 +27,8 @@ from writealike.write.writer import Writer
 FEWEST_WORDS = 1_000
 
 # These keep a comparison to about two minutes on two cores.
-_WORDS_SCORED, _WORDS_SCORED_WITH_NEURAL = 300_000, 15_000
 _WORDS_WRITTEN, _LONGEST_ARTICLE, _MOST_ARTICLES = 12_000, 800, 300
-_NEURAL_WRITING_SECONDS = 50
+_WORDS_FOR_A_LARGE_BASE, _NEURAL_WRITING_SECONDS = 4_000, 50
 _SHORTEST_OPENING = 400
 _FEWEST_PASSAGES = 8
 
@@ -43,7 +42,7 @@ def compare(
 ) -> Comparison:
     """The count engines are fitted anew to the training part. The neural ones never saw the rest."""
     learned = archive.part(split.train)
-    test = _openings(split.test, _WORDS_SCORED_WITH_NEURAL if neural else _WORDS_SCORED)
+    test = _openings(split.test, _WORDS_FOR_A_LARGE_BASE if any(e.is_large for e in neural.values()) else TEST_WORDS)
     # The author's row is measured at the lengths that the engines write, since longer texts repeat more.
     models = _models(test)
     train_words = _words(split.train)

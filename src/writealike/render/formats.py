@@ -38,24 +38,24 @@ def to_markdown(article: Document, front_matter: bool = False) -> str:
     for kind, texts in groups(article):
         opening, indent, gap = _SPELLING[kind]
         line_break = " " if kind == "heading" else "  \n" + indent
-        pieces.append(gap.join(opening + _escape(text).replace("\n", line_break) for text in texts))
+        pieces.append(gap.join(opening + escape(text).replace("\n", line_break) for text in texts))
     return "\n\n".join(pieces) + "\n"
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
 
 
 def _headline(article: Document) -> list[str]:
     lines = (("# {}", article.title), ("*{}*", article.subtitle))
-    return [form.format(_escape(text).replace("\n", " ")) for form, text in lines if text]
+    return [form.format(escape(text).replace("\n", " ")) for form, text in lines if text]
 
 
 def _front_matter(article: Document) -> list[str]:
     fields = {"title": article.title, "subtitle": article.subtitle, "date": article.to_dict()["date"]}
     # A JSON string is also a YAML string.
     lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items() if value]
-    if any(value != _escape(value) for value in (article.title, article.subtitle) if value):
+    if any(value != escape(value) for value in (article.title, article.subtitle) if value):
         lines.append("plain_title: true")  # Otherwise what looks like markup in it would be taken off when it is read.
     return ["\n".join(["---", *lines, "---"])] if lines else []
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, astuple, dataclass, field, replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from writealike.article import Article
 from writealike.engines.archive import Archive, Settings
 from writealike.engines.array_cache import ArrayCache
-from writealike.engines.protocol import NEURAL_ENGINES, Calibration, Tuned
+from writealike.engines.protocol import NEURAL_ENGINES, Calibration, Pair, Tuned
 from writealike.errors import OptionError, SavedElsewhereError, VoiceFileError
 from writealike.store.atomic import locked, real_path
 from writealike.store.container import FORMAT_VERSION, Folder, Origin, StoredArrays, is_signed, origin_now, write_arrays
@@ -29,6 +29,7 @@ from writealike.text.tokens import UNTIDY
 _DERIVED = "derived3/"
 
 _SPLIT = ("train", "validation", "test", "cut")
+_PAIRS = "pairs.jsonl"
 _LOGIT_BIAS, _REPETITION = "manner.tilt", "manner.repetition"  # format 1's names for a calibration's fields
 
 
@@ -39,6 +40,8 @@ class Contents:
     """By engine, the last one tuned last."""
     split: Mapping[str, list[str]] | None = None
     """The ids of the articles on each side, fixed when an engine is first tuned."""
+    pairs: Sequence[Pair] = ()
+    """What the transformer learns rewriting from. They outlive a tuning, but not their articles."""
     file: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     origin: Origin | None = None
     format_version: int = FORMAT_VERSION
@@ -123,6 +126,8 @@ def _write(path: Path, contents: Contents) -> Contents:
         arrays |= {f"tuned/{engine}/{name}": array for name, array in tuned.arrays.items()}
         if tuned.calibration:
             arrays[f"tuned/{engine}/{_LOGIT_BIAS}"] = np.asarray(tuned.calibration.logit_bias)
+    if contents.pairs:
+        arrays[_PAIRS] = _json_lines(map(asdict, contents.pairs))
     origin = write_arrays(path, arrays, private=any(article.private for article in archive.articles))
     return replace(contents, origin=origin, format_version=FORMAT_VERSION)
 
@@ -133,6 +138,7 @@ def load(path: Path) -> Contents:
         record = json.loads(file["voice.json"].tobytes())
         settings = Settings(**record["settings"] | {"splitting": Splitting(**record["settings"]["splitting"])})
         tuned = {name: _tuned(dict(saved), file, f"tuned/{name}/") for name, saved in record["tuned"].items()}
+        pairs = [_pair(json.loads(line)) for line in file[_PAIRS].tobytes().splitlines()] if _PAIRS in file else []
         split = record["split"] and {side: list(map(str, record["split"][side])) for side in _SPLIT}
         types = [*map(type, astuple(settings.splitting))]
         if types != [str, bool, bool] or not tuned.keys() <= set(NEURAL_ENGINES) or (tuned and not split):
@@ -140,7 +146,7 @@ def load(path: Path) -> Contents:
         if UNTIDY.search(settings.splitting.language):
             raise file.damaged()
     archive = Archive(lambda: _articles(file), settings, ArrayCache(_Derived(file)))
-    return Contents(archive, tuned, split, file, file.origin, file.format_version)
+    return Contents(archive, tuned, split, pairs, file, file.origin, file.format_version)
 
 
 def _stored_settings(tuned: Tuned) -> dict[str, Any]:
@@ -163,6 +169,12 @@ def _articles(file: StoredArrays) -> list[Article]:
     if not any(article.blocks for article in articles) or (starts in file and file.size(starts) != len(articles) + 1):
         raise file.damaged()
     return articles
+
+
+def _pair(record: Any) -> Pair:
+    if (pair := Pair(**record)).kind not in ("draft", "notes") or not all(isinstance(v, str) for v in record.values()):
+        raise ValueError(record)
+    return pair
 
 
 def _article(record: Any) -> Article:

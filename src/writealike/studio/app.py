@@ -108,6 +108,13 @@ def make_app(voice: Voice, voice_path: str, standing: Mapping[str, Any]) -> Fast
                 event = await anext(stream)
         return JSONResponse(event)
 
+    @app.post("/api/rewrite")
+    async def rewrite(request: requests.Rewrite) -> dict[str, Any]:
+        options = filtered({"seed": secrets.randbits(31)} | request.keywords())
+        async with neural_turn:
+            result = await asyncio.to_thread(lambda: voice.rewrite(**options))
+        return {"markdown": result.markdown(), "notes": result.notes, "seed": options["seed"]}
+
     @app.post("/api/next")
     def next_words(request: requests.Next) -> dict[str, Any]:
         prediction = voice.next(**request.keywords())

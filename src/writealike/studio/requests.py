@@ -15,6 +15,7 @@ _Text = Annotated[str, Field(max_length=2_000)]
 _IN_JSON: dict[Any, Any] = {
     str: _Text,
     int: Annotated[int, Field(lt=2**63)],
+    Sequence[int]: Annotated[list[int], Field(max_length=100)] | int,
     Sequence[str]: Annotated[list[_Text], Field(max_length=100)] | _Text,
 }
 
@@ -45,6 +46,11 @@ class Say(_model(writealike.SayOptions)):  # type: ignore[misc]
 class Write(_model(writealike.WriteOptions)):  # type: ignore[misc]
     words: int | None = Field(None, ge=1, le=MOST_WORDS)
     stream: bool = False
+
+
+class Rewrite(_model(writealike.RewriteOptions)):  # type: ignore[misc]
+    draft: str = Field(max_length=10 * MOST_WORDS)
+    candidates: int | None = Field(None, ge=1, le=8)
 
 
 class Next(_model(writealike.NextOptions)):  # type: ignore[misc]

@@ -76,7 +76,7 @@ def _write_trial(
                     if sentence.ends_block:
                         window.open("paragraph")
 
-    Scheduler(engine, _SLOTS).finish(*(write() for _ in range(_SLOTS)))
+    Scheduler(engine.slots(_SLOTS), _SLOTS).finish(*(write() for _ in range(_SLOTS)))
     return written
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import torch
 from accelerate import PartialState
-from accelerate.utils import reduce
+from accelerate.utils import gather_object, reduce
 from torch import Tensor
 
 from writealike.train.run import Deadline
@@ -98,6 +98,10 @@ class DistributedState:
         """This process's contiguous share. All shares are equally long, so that the processes keep step."""
         each = -(-len(items) // self.size)
         return [items[(self.rank * each + i) % len(items)] for i in range(each)]
+
+    def gather(self, items: list[T]) -> list[T]:
+        """Every process's items, in the same order in each."""
+        return list(gather_object(items))
 
     def mean(self, *figures: float) -> list[float]:
         """Each figure averaged over the processes, so that all of them decide alike."""

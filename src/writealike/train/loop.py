@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import threading
 import time
 from collections.abc import Callable
 from statistics import fmean
@@ -12,9 +11,8 @@ import numpy as np
 
 from writealike.errors import EngineError
 from writealike.train.learner import Learner, Stage, TrainingPlan
-from writealike.train.options import TrainingOptions
-from writealike.train.progress import Ending, Evaluation, OnProgress, Progress, RateCurve, TuneReport
-from writealike.train.run import Deadline, deferred_interrupt
+from writealike.train.progress import Ending, Evaluation, Progress, RateCurve, TuneReport
+from writealike.train.run import Deadline, TuningRun, deferred_interrupt
 
 PATIENCE = 5
 """Evaluations in a row without a better held-out loss, after which a stage stops."""
@@ -27,32 +25,20 @@ _LONGEST_EVALUATION = 0.08  # of the time budget
 _TRAINING_PER_EVALUATION = 15  # seconds of training for each second of evaluating, when time is short
 
 
-def train(
-    plan: TrainingPlan,
-    options: TrainingOptions,
-    deadline: Deadline,
-    on_progress: OnProgress,
-    checkpoint: Callable[[float], None],
-) -> TuneReport:
+def train(plan: TrainingPlan, run: TuningRun, checkpoint: Callable[[float], None]) -> TuneReport:
     """Leaves the network with the weights of its best evaluation, even after Ctrl-C.
 
-    `checkpoint` is called now and then with the passes made, if the network is better than when it was last called.
+    `checkpoint` is called now and then with the passes made, unless the network is worse than when it was last called.
     For a run that repeats, call `torch.manual_seed(options.seed)` before building the network.
     """
-    with deferred_interrupt() as interrupt:
-        return _Run(plan, options, deadline, on_progress, checkpoint, interrupt).finish()
+    with deferred_interrupt(run.interrupt):
+        return _Loop(plan, run, checkpoint).finish()
 
 
-class _Run:
-    def __init__(
-        self,
-        plan: TrainingPlan,
-        options: TrainingOptions,
-        deadline: Deadline,
-        on_progress: OnProgress,
-        checkpoint: Callable[[float], None],
-        interrupt: threading.Event,
-    ) -> None:
+class _Loop:
+    def __init__(self, plan: TrainingPlan, run: TuningRun, checkpoint: Callable[[float], None]) -> None:
+        options, deadline, on_progress, interrupt = run.options, run.deadline, run.on_progress, run.interrupt
+        self._is_afresh = run.previous is None
         self._stages, self._epochs = plan.stages, options.epochs
         self._on_progress, self._checkpoint, self._interrupt = on_progress, checkpoint, interrupt
         self._learner = Learner(plan, options.seed)
@@ -127,8 +113,10 @@ class _Run:
         (waited,) = self._learner.distributed.mean(time.monotonic() - self._saved_at)
         if waited >= CHECKPOINT_SECONDS / (2 if just_evaluated else 1):
             self._saved_at = time.monotonic()
-            loss = self._evaluations[-1].loss if just_evaluated else self._learner.measure(self._held_out)[0]
-            if loss < self._saved_loss and self._learner.distributed.rank == 0:
+            # With no earlier tuning at stake and no text seen twice, an evaluation is not worth its time.
+            is_known = just_evaluated or (self._is_afresh and self._learner.epochs < 1)
+            loss = self._evaluations[-1].loss if is_known else self._learner.measure(self._held_out)[0]
+            if loss <= self._saved_loss and self._learner.distributed.rank == 0:
                 self._saved_loss = loss
                 self._checkpoint(self._learner.epochs)
 

@@ -61,6 +61,8 @@ class TuneReport:
     is_main_process: bool = True
     """When several processes tune together, only one should save and report."""
     rate_curve: RateCurve | None = None
+    pairs: int | None = None
+    """How many it had to learn rewriting from, if its base can make them. `epochs` are then passes over those."""
 
     @property
     def before(self) -> Evaluation:

@@ -5,10 +5,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from writealike.article import Article
-from writealike.engines.protocol import Tuned
+from writealike.engines.archive import Archive
+from writealike.engines.protocol import Pair, Tuned
 from writealike.train.options import TuneOptions
 from writealike.train.progress import OnProgress
 
@@ -37,6 +38,7 @@ class Deadline:
 
 @dataclass(frozen=True, kw_only=True)
 class TuningRun:
+    archive: Archive
     articles: Sequence[Article]
     validation: Sequence[Article]
     options: TuneOptions
@@ -45,12 +47,17 @@ class TuningRun:
     on_progress: OnProgress = lambda progress: None
     keep: Callable[[Tuned], None] = lambda tuned: None
     """It is given the engine as it improves, so that a later failure costs little."""
+    pairs: Sequence[Pair] = ()
+    """Those that earlier runs made."""
+    keep_pairs: Callable[[Sequence[Pair]], None] = lambda pairs: None
+    """It is given all that this run has made so far."""
+    interrupt: threading.Event = field(default_factory=threading.Event)
 
 
 @contextmanager
-def deferred_interrupt() -> Iterator[threading.Event]:
+def deferred_interrupt(interrupt: threading.Event | None = None) -> Iterator[threading.Event]:
     """The first Ctrl-C only sets the event. A second one aborts as usual."""
-    interrupt = threading.Event()
+    interrupt = interrupt or threading.Event()
     if threading.current_thread() is not threading.main_thread():
         yield interrupt
         return

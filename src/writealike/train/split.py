@@ -18,7 +18,10 @@ FEWEST_WORDS = 200
 
 _SIDES = ("train", "validation", "test")
 _TRAIN = 0
-_HELD_OUT = 0.1
+_HELD_OUT = 0.1  # of the articles on each side, at most
+_FEWEST_HELD_OUT = 3  # articles, where that share allows
+TEST_WORDS, _VALIDATION_WORDS = 15_000, 4_000
+"""The newest posts are the author's present voice, so no more of them are held out than are read."""
 _PARTS = 10
 _DOMINANT = 0.6  # an article with more than this share of the words is cut, or one side would be all of it
 
@@ -46,7 +49,7 @@ def check_size(articles: Sequence[Article], fewest_words: int) -> None:
 
 
 def split_archive(archive: Archive, kept: Mapping[str, list[str]] | None = None) -> Split:
-    """Oldest 80%, next 10%, newest 10%. With `kept`, that split again, and articles added since are for training."""
+    """The newest to test, and the next to validate. With `kept`, that split again, and articles added since train."""
     articles, splitting = archive.articles, archive.settings.splitting
     check_size(articles, FEWEST_WORDS)
     lengths = [article.words for article in articles]
@@ -66,8 +69,12 @@ def split_archive(archive: Archive, kept: Mapping[str, list[str]] | None = None)
         sides = np.array([known.get(unit.id, len(_SIDES)) for unit in units])
     else:
         oldest = np.unique(groups)
-        held = max(1, round(_HELD_OUT * len(oldest)))
-        sides = np.digitize(oldest.searchsorted(groups), [len(oldest) - 2 * held, len(oldest) - held])
+        sizes = np.bincount(oldest.searchsorted(groups), [unit.words for unit in units])
+        most, cuts = max(1, round(_HELD_OUT * len(oldest))), [len(oldest)]
+        for enough in (TEST_WORDS, _VALIDATION_WORDS):
+            needed = 1 + int(np.cumsum(sizes[: max(0, cuts[0])][::-1]).searchsorted(enough))
+            cuts.insert(0, cuts[0] - min(most, max(_FEWEST_HELD_OUT, needed)))
+        sides = np.digitize(oldest.searchsorted(groups), cuts[:2])
     group_sides = np.full(len(units), len(_SIDES))
     np.minimum.at(group_sides, groups, sides)
     group_sides[group_sides == len(_SIDES)] = _TRAIN

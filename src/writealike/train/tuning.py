@@ -1,14 +1,17 @@
 """A whole tuning: an engine's recipe, and then its calibration, within one budget."""
 
+import gc
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
 
 from writealike.engines.archive import Archive
 from writealike.engines.neural import load_engine
-from writealike.engines.protocol import Tuned
+from writealike.engines.protocol import Pair, Tuned
+from writealike.engines.transformer.base import KNOWN_BASES
 from writealike.errors import OptionError, needing_extra
+from writealike.store import Contents
 from writealike.text.languages import is_foreign_to_english, sample_of
 from writealike.train.calibration import calibrate
 from writealike.train.options import TuneOptions
@@ -19,12 +22,17 @@ from writealike.train.split import Split
 _SECONDS_TO_LOAD = 3.0
 _SHARE_TO_CALIBRATE, _MOST_SECONDS_TO_CALIBRATE = 0.04, 30.0
 _SECONDS_AFTER_INTERRUPT = 5.0
-_ENGLISH_BASES = {"transformer": ("HuggingFaceTB/SmolLM2-135M", "HuggingFaceTB/SmolLM2-360M"), "lstm": ("wt103",)}
+_ENGLISH_BASES = {"transformer": KNOWN_BASES, "lstm": ("wt103",)}
 
 
 def tune(
-    archive: Archive, split: Split, previous: Tuned | None, options: TuneOptions, keep: Callable[[Tuned], None]
+    contents: Contents,
+    split: Split,
+    options: TuneOptions,
+    keep: Callable[[Tuned], None],
+    keep_pairs: Callable[[Sequence[Pair]], None],
 ) -> TuneReport:
+    archive, previous = contents.archive, contents.tuned.get(options.engine)
     if options.base or not previous:
         _check_language(archive, options)
     # By default torch's threads spin so long for one another that one other busy program slows them tenfold.
@@ -35,6 +43,7 @@ def tune(
         seconds_after = min(wanted, options.seconds / 3)
         options = replace(options, minutes=(options.seconds - seconds_after) / 60)
     run = TuningRun(
+        archive=archive,
         articles=split.train,
         validation=split.validation,
         options=options,
@@ -42,6 +51,8 @@ def tune(
         previous=previous,
         on_progress=options.on_progress or (lambda progress: None),
         keep=keep,
+        pairs=contents.pairs,
+        keep_pairs=keep_pairs,
     )
     with needing_extra("neural", f"The {options.engine} engine"):
         tuned, report = import_module(f"writealike.train.{options.engine}.recipe").tune(run)
@@ -52,6 +63,7 @@ def tune(
     with deferred_interrupt() as interrupt:
         keep(tuned)
         run.on_progress(Progress("preparing to write"))
+        gc.collect()  # or the network and the decoding model would be in memory together
         engine = load_engine(options.engine, tuned)
         run.on_progress(Progress("comparing its word rates with the author's"))
         calibration = calibrate(engine, archive, split.train, lambda: interrupt.is_set() or deadline.seconds_left < 0)

@@ -28,6 +28,7 @@ _HEADLINE_SOURCES = {role: [frozenset({role}), frozenset({"title", "heading"})] 
 class CountEngine(ABC):
     name: str
     family = "count"
+    is_large = rewrites = False
     kind: type[Table]
     joints: Joints | None = None
     """Set where tokens are finer than words, and some cannot stand together."""

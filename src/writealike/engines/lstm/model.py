@@ -15,6 +15,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from writealike.article import Article
+from writealike.engines import neural
 from writealike.engines.count.spelling import Speller
 from writealike.engines.lstm.tokenizer import RESERVED, UnknownWord, WordTemplate
 from writealike.engines.neural import Logits, NeuralEngine, encode_article, log_softmax
@@ -26,7 +27,7 @@ LAYERS = 3
 LAYER_PARTS = ("weight_ih_l0", "weight_hh_l0", "bias_ih_l0", "bias_hh_l0")
 """torch's names. Each holds the input, forget, candidate and output gates, in that order."""
 
-DAMAGED = "The voice's lstm is damaged. Tune it anew by giving --base and --force."
+DAMAGED = neural.DAMAGED.format("lstm")
 
 Floats = NDArray[np.float32]
 
@@ -178,6 +179,8 @@ class LstmEngine(NeuralEngine):
 
 class LstmSlots:
     """A state is replaced and never changed, so it is its own snapshot."""
+
+    rewinds = False
 
     def __init__(self, network: NumpyLstm, count: int) -> None:
         self._network = network

@@ -17,10 +17,12 @@ from typing import Any, Self
 
 import xxhash
 
+from writealike.engines import neural
 from writealike.engines.protocol import Tuned
 from writealike.errors import EngineError
 
 _LLAMA_FAMILY = ("llama", "mistral", "qwen2", "qwen3")
+LARGE_WIDTH = 1024
 _LONGEST_WINDOW = 1024  # a slot's cache grows with it, and a small model makes little use of more
 
 
@@ -35,6 +37,8 @@ class Architecture:
     window: int
     norm_epsilon: float
     start_token: int
+    is_large: bool
+    """On a CPU, such a base is run and tuned in integers."""
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> Self:
@@ -55,6 +59,8 @@ class Architecture:
         heads = setting_of("num_attention_heads", "n_head")
         reach = config.get("sliding_window") or setting_of("max_position_embeddings", "n_positions")
         start = config.get("bos_token_id")
+        widths = [config.get(name, 0) for name in ("hidden_size", "intermediate_size")]
+        widths.append(heads * (config.get("head_dim") or widths[0] // heads))
         return cls(
             family="gpt2" if kind == "gpt2" else "llama",
             layers=setting_of("num_hidden_layers", "n_layer"),
@@ -64,6 +70,7 @@ class Architecture:
             window=min(_LONGEST_WINDOW, reach),
             norm_epsilon=setting_of("rms_norm_eps", "layer_norm_epsilon"),
             start_token=int(config["eos_token_id"] if start is None else start),
+            is_large=kind != "gpt2" and min(widths) >= LARGE_WIDTH and not any(width % 64 for width in widths),
         )
 
 
@@ -75,8 +82,16 @@ _USUAL_SETTINGS = {
 }
 
 
-DEFAULT_BASE = "HuggingFaceTB/SmolLM2-135M"
+OUR_BASES = {
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": 3_425_000_000,
+    "HuggingFaceTB/SmolLM2-360M-Instruct": 726_000_000,
+    "HuggingFaceTB/SmolLM2-135M-Instruct": 271_000_000,
+}
+"""The defaults, best first, and the bytes of each."""
+KNOWN_BASES = (*OUR_BASES, "HuggingFaceTB/SmolLM2-135M", "HuggingFaceTB/SmolLM2-360M")
+"""They know English, and a voice may fetch one unasked."""
 _CONFIG, _TOKENIZER, _WEIGHTS = "config.json", "tokenizer.json", "model*.safetensors"
+_SETTINGS, _CHAT = "tokenizer_config.json", "chat_template.jinja"
 
 
 @dataclass(frozen=True)
@@ -99,6 +114,21 @@ class Base:
     def weight_files(self) -> list[Path]:
         return sorted(self.folder.glob(_WEIGHTS))
 
+    @cached_property
+    def follows_instructions(self) -> bool:
+        """Whether it was trained to chat, which its template for that shows."""
+        with suppress(OSError, ValueError, TypeError):
+            return (self.folder / _CHAT).is_file() or "chat_template" in json.loads(
+                (self.folder / _SETTINGS).read_bytes()
+            )
+        return False
+
+    def misfit(self) -> EngineError:
+        return EngineError(
+            f"The weights of {self.name} are damaged, or do not fit its config.json. "
+            "Download it again, or choose another --base."
+        )
+
     @property
     def has_its_files(self) -> bool:
         return bool(self.weight_files) and all(path.is_file() for path in self._files)
@@ -116,15 +146,19 @@ class Base:
         return digest.hexdigest()
 
 
-def find_base(name: str, on_download: Callable[[str, float], object] | None = None) -> Base:
-    """The base that the user names."""
+def find_base(
+    name: str,
+    on_download: Callable[[float], object] = lambda share: None,
+    approve: Callable[[int], object] = lambda size: None,
+) -> Base:
+    """The base that the user names. Before any weights are fetched, `approve` is told their size in bytes."""
     folder = Path(name).expanduser()
     if folder.is_dir():
         base = Base(str(folder.resolve()), None, folder)
     elif folder.is_absolute() or name.startswith("."):
         raise EngineError(f"The base {name} is not a folder. Put the model there, or tune with another --base.")
     else:
-        folder = _download(name, on_download)
+        folder = _download(name, on_download, approve)
         base = Base(name, folder.name, folder)
     if not (base.architecture and base.has_its_files):
         raise EngineError(
@@ -140,11 +174,11 @@ def _read_architecture(name: str, config_file: Path) -> Architecture:
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         reason = error if type(error) is ValueError else f"its {_CONFIG} is missing or not understood"
         raise EngineError(
-            f"Cannot use {name} as a base: {reason}. Give --base a causal model, such as {DEFAULT_BASE}."
+            f"Cannot use {name} as a base: {reason}. Give --base a causal model, such as {min(OUR_BASES)}."
         ) from error
 
 
-def _download(name: str, on_download: Callable[[str, float], object] | None) -> Path:
+def _download(name: str, on_download: Callable[[float], object], approve: Callable[[int], object]) -> Path:
     """The hub's client falls back on its cache when it is offline."""
     from huggingface_hub import hf_hub_download, snapshot_download
     from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
@@ -159,14 +193,17 @@ def _download(name: str, on_download: Callable[[str, float], object] | None) -> 
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            if on_download and self._counts_bytes and self.total and self.total > 1e6:
-                on_download(f"downloading {name}", min(1, self.n / self.total))
+            if self._counts_bytes and self.total and self.total > 1e6:
+                on_download(min(1, self.n / self.total))
 
     try:
         config_file = Path(hf_hub_download(name, _CONFIG, tqdm_class=Reporter))
         _read_architecture(name, config_file)  # a model that cannot be used is refused before its weights come
-        patterns = [_CONFIG, _TOKENIZER, _WEIGHTS, "model.safetensors.index.json"]
+        patterns = [_CONFIG, _TOKENIZER, _SETTINGS, _CHAT, _WEIGHTS, "model.safetensors.index.json"]
         commit = config_file.parent.name
+        if not any(config_file.parent.glob(_WEIGHTS)):
+            files = snapshot_download(name, revision=commit, allow_patterns=patterns, tqdm_class=Reporter, dry_run=True)
+            approve(sum(file.file_size or 0 for file in files))
         return Path(snapshot_download(name, revision=commit, allow_patterns=patterns, tqdm_class=Reporter))
     except (HFValidationError, RepositoryNotFoundError) as error:
         raise EngineError(
@@ -182,9 +219,8 @@ def _download(name: str, on_download: Callable[[str, float], object] | None) -> 
         ) from error
 
 
-DAMAGED = "The voice's transformer is damaged. Tune it anew by giving --base and --force."
+DAMAGED = neural.DAMAGED.format("transformer")
 
-_FETCHED_UNASKED = (DEFAULT_BASE, "HuggingFaceTB/SmolLM2-360M")
 _ON_THE_HUB = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]* [0-9a-f]{40}", re.ASCII)
 _NETWORK_PATH = re.compile(r"[\\/]{2}")  # Windows logs in to the host if one is so much as looked at
 
@@ -242,7 +278,7 @@ class Reference:
             if isinstance(config, str) and self._is(base := Base(self.name, self.revision, Path(config).parent)):
                 return base
         # Not at the voice's revision: anyone can make one, by proposing a change to the model.
-        if self.name in _FETCHED_UNASKED and self._is(base := find_base(self.name)):
+        if self.name in KNOWN_BASES and self._is(base := find_base(self.name)):
             return base
         raise EngineError(
             f"This voice was tuned on {self.name}, whose files are missing here or have changed. "

@@ -1,40 +1,54 @@
-"""Builds the decoding model: an ONNX graph whose weights, and the key-value cache that it writes in place, have 8 bits.
+"""Builds a base's decoding model: an ONNX graph with integer weights, and a key-value cache that it writes in place.
 
+It holds nothing of any voice. The adapter is among its inputs, so one copy serves all voices, with or without theirs.
 The operators in the com.microsoft domain are described in ONNX Runtime's docs/ContribOperators.md.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that most bases are stored in)
 import numpy as np
 import onnx_ir as ir
 from numpy.typing import NDArray
-from safetensors import safe_open
 
-from writealike.engines.protocol import Tuned
-from writealike.engines.transformer.base import Architecture, Base
+from writealike.engines.transformer.base import Architecture
+from writealike.engines.transformer.weights import BLOCK, HADAMARD, Floats, Weights, quantize_blocks, quantize_rows
 
 _CONTRIB = "com.microsoft"
-_BLOCK = 64  # weights that share one scale
 _IN_8_BITS = 4  # MatMulNBits' accuracy_level: activations are quantized by block too, for integer kernels
 
 
-def save_graph(architecture: Architecture, weights: MergedWeights, path: Path) -> None:
+def save_graph(architecture: Architecture, weights: Weights, path: Path) -> None:
     graph = _Graph(architecture, weights)
-    hidden, embedding = (_gpt2 if architecture.family == "gpt2" else _llama)(graph)
-    output_layer = embedding if weights.ties_output_to_embedding else weights["lm_head.weight"]
-    ir.save(graph.finish(hidden, output_layer), path, external_data=f"{path.stem}.weights")
+    hidden = (_gpt2 if architecture.family == "gpt2" else _llama)(graph)
+    ir.save(graph.finish(hidden), path, external_data=f"{path.stem}.weights")
 
 
-def _llama(graph: _Graph) -> tuple[ir.Value, Floats]:
+def read_quantized(path: Path, layer: str) -> tuple[NDArray[np.int8], Floats]:
+    """What `quantize_rows` made of one of a large base's layers."""
+    codes, scales = (_initializers(path)[f"{layer}.{part}"].const_value for part in ("codes", "scales"))
+    return np.frombuffer(_take(codes), np.int8).reshape(codes.shape.numpy()), np.frombuffer(_take(scales), np.float32)
+
+
+@functools.lru_cache(maxsize=1)
+def _initializers(path: Path) -> Any:
+    return ir.load(path).graph.initializers
+
+
+def _take(tensor: Any) -> bytearray:
+    data = bytearray(tensor.tobytes())
+    if isinstance(tensor, ir.ExternalTensor):
+        tensor.release()  # or its pages would stay mapped
+    return data
+
+
+def _llama(graph: _Graph) -> ir.Value:
     weights, size = graph.weights, graph.architecture.head_size
-    positions = np.arange(graph.architecture.window, dtype=np.float32)
-    angles = np.outer(positions, weights.tuned("rotary.frequencies", size // 2))
-    rotary = [graph.constant(wave(angles) * weights.tuned("rotary.scale", 1)) for wave in (np.cos, np.sin)]
+    rotary = [graph.input(f"rotary.{wave}", ["window", size // 2]) for wave in ("cos", "sin")]
 
     def norm(x: ir.Value, name: str) -> ir.Value:
         scale = graph.constant(weights[f"{name}.weight"])
@@ -44,8 +58,7 @@ def _llama(graph: _Graph) -> tuple[ir.Value, Floats]:
         heads = graph.op("Reshape", x, graph.constant(np.array([0, 0, -1, size])))
         return graph.op("Reshape", norm(heads, name), graph.constant(np.array([0, 0, -1])))
 
-    embedding = weights["embed_tokens.weight"]
-    x = graph.look_up(embedding, graph.tokens)
+    x = graph.look_up(weights["embed_tokens.weight"], graph.tokens)
     for number in range(graph.architecture.layers):
         layer, attention = f"layers.{number}", f"layers.{number}.self_attn"
         normed = norm(x, f"{layer}.input_layernorm")
@@ -64,32 +77,31 @@ def _llama(graph: _Graph) -> tuple[ir.Value, Floats]:
         gate = graph.op("QuickGelu", graph.linear(normed, f"{layer}.mlp.gate_proj"), domain=_CONTRIB, alpha=1.0)
         gated = graph.op("Mul", gate, graph.linear(normed, f"{layer}.mlp.up_proj"))
         x = graph.op("Add", x, graph.linear(gated, f"{layer}.mlp.down_proj"))
-    return norm(x, "norm"), embedding
+    return norm(x, "norm")
 
 
-def _gpt2(graph: _Graph) -> tuple[ir.Value, Floats]:
+def _gpt2(graph: _Graph) -> ir.Value:
     weights = graph.weights
 
     def norm(x: ir.Value, name: str) -> ir.Value:
         scale, bias = (graph.constant(weights[f"{name}.{part}"]) for part in ("weight", "bias"))
         return graph.op("LayerNormalization", x, scale, bias, epsilon=graph.architecture.norm_epsilon)
 
-    embedding = weights["wte.weight"]
     places = graph.look_up(weights["wpe.weight"], graph.positions)
-    x = graph.op("Add", graph.look_up(embedding, graph.tokens), places)
+    x = graph.op("Add", graph.look_up(weights["wte.weight"], graph.tokens), places)
     for number in range(graph.architecture.layers):
         layer = f"h.{number}"
         packed = graph.linear(norm(x, f"{layer}.ln_1"), f"{layer}.attn.c_attn")
         x = graph.op("Add", x, graph.linear(graph.attend(packed), f"{layer}.attn.c_proj"))
         wide = graph.op("FastGelu", graph.linear(norm(x, f"{layer}.ln_2"), f"{layer}.mlp.c_fc"), domain=_CONTRIB)
         x = graph.op("Add", x, graph.linear(wide, f"{layer}.mlp.c_proj"))
-    return norm(x, "ln_f"), embedding
+    return norm(x, "ln_f")
 
 
 class _Graph:
     """The inputs, outputs and layers that the families share."""
 
-    def __init__(self, architecture: Architecture, weights: MergedWeights) -> None:
+    def __init__(self, architecture: Architecture, weights: Weights) -> None:
         self.architecture, self.weights = architecture, weights
         self._tape = ir.tape.Tape()
         self.tokens = ir.val("tokens", ir.DataType.INT32, ["slots", "time"])
@@ -98,6 +110,9 @@ class _Graph:
         self._longest = ir.val("longest", ir.DataType.INT32, [1])
         self._predict_from = ir.val("predict_from", ir.DataType.INT32, [1])
         self._inputs = [self.tokens, self.positions, self._last_positions, self._longest, self._predict_from]
+        self._quantized: dict[ir.Value, tuple[ir.Value, ir.Value]] = {}
+        # Each large matrix is read as it is saved, so that they are never all in memory.
+        self._quantize = functools.lru_cache(maxsize=1)(lambda layer: quantize_rows(weights.matrix(layer)))
         self._caches_in: list[ir.Value] = []
         self._caches_out: list[ir.Value] = []
 
@@ -106,7 +121,15 @@ class _Graph:
 
     def constant(self, array: NDArray[Any]) -> ir.Value:
         name = f"constant.{len(self._tape.initializers)}"
-        return self._tape.initializer(ir.tensor(np.ascontiguousarray(array), name=name))
+        return self._tape.initializer(ir.tensor(np.asarray(array, order="C"), name=name))
+
+    def _lazy(self, name: str, kind: ir.DataType, shape: list[int], make: Callable[[], NDArray[Any]]) -> ir.Value:
+        return self._tape.initializer(ir.LazyTensor(lambda: ir.tensor(make()), kind, ir.Shape(shape), name=name))
+
+    def input(self, name: str, shape: Sequence[Any]) -> ir.Value:
+        """One that `voice_inputs` supplies."""
+        self._inputs.append(ir.val(name, ir.DataType.FLOAT, shape))
+        return self._inputs[-1]
 
     def look_up(self, table: Floats, indices: ir.Value) -> ir.Value:
         rows = self.op("Gather", self.constant(table.astype(np.float16)), indices)
@@ -114,7 +137,10 @@ class _Graph:
 
     def linear(self, x: ir.Value, *layers: str) -> ir.Value:
         """One product for all of the layers, whose outputs lie side by side."""
-        y = self._multiply(x, np.concatenate([self.weights.matrix(layer) for layer in layers]))
+        name, shapes = "+".join(layers), list(map(self.weights.shape, layers))
+        down = self.input(f"{name}.lora_A", [shapes[0][1], f"{name}.rank"])
+        up = self.input(f"{name}.lora_B", [f"{name}.rank", sum(outputs for outputs, _ in shapes)])
+        y = self.op("Add", self._multiply(x, *layers), self.op("MatMul", self.op("MatMul", x, down), up))
         if f"{layers[0]}.bias" not in self.weights:
             return y
         return self.op("Add", y, self.constant(np.concatenate([self.weights[f"{name}.bias"] for name in layers])))
@@ -133,8 +159,7 @@ class _Graph:
             "v_quant_type": "PER_CHANNEL",
             "kv_cache_bit_width": 8,
         }
-        all_scales = self.weights.tuned("cache.scales", 2 * self.architecture.layers, shape[1], shape[3])
-        scales = [self.constant(all_scales[number, None, :, None]) for number in numbers]
+        scales = [self.input(f"cache.scales.{number}", [1, shape[1], 1, shape[3]]) for number in numbers]
         return self._tape.op_multi_out(
             "GroupQueryAttention",
             [packed, None, None, *past, self._last_positions, self._longest, *rotary, None, None, None, *scales],
@@ -143,11 +168,11 @@ class _Graph:
             outputs=[ir.Value(), *present],
         )[0]
 
-    def finish(self, hidden: ir.Value, output_layer: Floats) -> ir.Model:
+    def finish(self, hidden: ir.Value) -> ir.Model:
         end, time_axis = (self.constant(np.array([n], np.int32)) for n in (self.architecture.window, 1))
-        logits = self._multiply(self.op("Slice", hidden, self._predict_from, end, time_axis), output_layer)
+        logits = self._multiply(self.op("Slice", hidden, self._predict_from, end, time_axis), "lm_head")
         logits.name, logits.dtype = "logits", ir.DataType.FLOAT
-        logits.shape = ir.Shape(["slots", "predicted", len(output_layer)])
+        logits.shape = ir.Shape(["slots", "predicted", self.weights.shape("lm_head")[0]])
         graph = ir.Graph(
             self._inputs + self._caches_in,
             [logits, *self._caches_out],
@@ -158,59 +183,29 @@ class _Graph:
         )
         return ir.Model(graph, ir_version=10)
 
-    def _multiply(self, x: ir.Value, matrix: Floats) -> ir.Value:
-        outputs, inputs = matrix.shape
-        codes, scales = _quantize(matrix)
-        sizes = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": _IN_8_BITS}
+    def _multiply(self, x: ir.Value, *layers: str) -> ir.Value:
+        if self.architecture.is_large:
+            products = [self._multiply_rows(x, layer) for layer in layers]
+            return self.op("Concat", *products, axis=-1) if len(products) > 1 else products[0]
+        # A small model's products are so short that the fewest operators win.
+        outputs, inputs = (matrix := np.concatenate(list(map(self.weights.matrix, layers)))).shape
+        sizes = {"K": inputs, "N": outputs, "bits": 8, "block_size": BLOCK, "accuracy_level": _IN_8_BITS}
+        codes, scales = quantize_blocks(matrix)
         return self._tape.op("MatMulNBits", [x, self.constant(codes), self.constant(scales)], sizes, domain=_CONTRIB)
 
-
-def _quantize(matrix: Floats) -> tuple[NDArray[np.uint8], Floats]:
-    """Bytes (outputs, blocks, _BLOCK), in which 128 stands for zero, and their scales (outputs, blocks)."""
-    blocks = np.pad(matrix, ((0, 0), (0, -matrix.shape[1] % _BLOCK))).reshape(len(matrix), -1, _BLOCK)
-    scales = np.maximum(np.abs(blocks).max(axis=-1), 1e-30) / 127
-    blocks /= scales[..., None]
-    blocks += 128.5
-    return blocks.astype(np.uint8), scales
-
-
-Floats = NDArray[np.float32]
-
-
-class MergedWeights:
-    def __init__(self, base: Base, tuned: Tuned) -> None:
-        self._tuned = tuned
-        self._is_transposed = base.architecture.family == "gpt2"
-        # Checkpoints differ in whether their names start with the name of the model's trunk.
-        self._places = {
-            key.removeprefix("model.").removeprefix("transformer."): (path, key)
-            for path in base.weight_files
-            for key in safe_open(path, "numpy").keys()  # noqa: SIM118  (it is no dict)
-        }
-
-    @property
-    def ties_output_to_embedding(self) -> bool:
-        return "lm_head.weight" not in self
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._places
-
-    def __getitem__(self, name: str) -> Floats:
-        path, key = self._places[name]
-        return np.asarray(safe_open(path, "numpy").get_tensor(key), np.float32)
-
-    def tuned(self, name: str, *shape: int) -> Floats:
-        """One of the voice's own arrays. One of another shape could ask for any amount of memory."""
-        array = self._tuned.arrays[name]
-        if array.shape != shape or not np.isfinite(array).all():
-            raise ValueError(name)
-        return array.astype(np.float32)
-
-    def matrix(self, layer: str) -> Floats:
-        """(outputs, inputs), however the family stores it."""
-        stored = self[f"{layer}.weight"].T if self._is_transposed else self[f"{layer}.weight"]
-        (outputs, inputs), rank = stored.shape, len(self._tuned.arrays[f"{layer}.lora_A"])
-        update = self.tuned(f"{layer}.lora_B", outputs, rank) @ self.tuned(f"{layer}.lora_A", rank, inputs)
-        update *= self._tuned.settings["adapter_scale"]
-        update += stored
-        return update
+    def _multiply_rows(self, x: ir.Value, layer: str) -> ir.Value:
+        step, zero = self.constant(np.array(1 / 127, np.float32)), self.constant(np.array(128, np.uint8))
+        if x not in self._quantized:
+            blocks = self.op("Reshape", x, self.constant(np.array([-1, BLOCK])))
+            turned = self.op(
+                "Reshape", self.op("MatMul", blocks, self.constant(HADAMARD)), self.op("Shape", x), allowzero=1
+            )
+            largest = self.op("ReduceMax", self.op("Abs", turned), self.constant(np.array([-1])))
+            largest = self.op("Max", largest, self.constant(np.array(1e-20, np.float32)))
+            self._quantized[x] = self.op("QuantizeLinear", self.op("Div", turned, largest), step, zero), largest
+        integers, largest = self._quantized[x]
+        outputs, inputs = self.weights.shape(layer)
+        codes = self._lazy(f"{layer}.codes", ir.DataType.INT8, [inputs, outputs], lambda: self._quantize(layer)[0])
+        scales = self._lazy(f"{layer}.scales", ir.DataType.FLOAT, [outputs], lambda: self._quantize(layer)[1])
+        product = self.op("MatMulIntegerToFloat", integers, codes, step, scales, zero, domain=_CONTRIB)
+        return self.op("Mul", product, largest)

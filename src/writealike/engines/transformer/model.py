@@ -14,11 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.engines.neural import Logits, NeuralEngine, log_softmax
-from writealike.engines.protocol import Calibration, Tuned
-from writealike.engines.transformer.base import DAMAGED, Architecture
+from writealike.engines.protocol import Tuned
+from writealike.engines.transformer.adapter import voice_inputs, without_adapter
+from writealike.engines.transformer.base import DAMAGED, Architecture, Reference
 from writealike.engines.transformer.prepared import ARCHITECTURE, MODEL, TOKENIZER, prepared_folder
 from writealike.engines.transformer.template import MarkdownTemplate
-from writealike.errors import EngineError
+from writealike.errors import VoiceFileError
+
+if TYPE_CHECKING:
+    import onnxruntime
 
 _SCORED_AT_ONCE = 128  # tokens, each with a row of logits
 
@@ -27,15 +31,21 @@ class TransformerEngine(NeuralEngine):
     name = "transformer"
     window: int
 
-    def __init__(self, folder: Path, calibration: Calibration | None) -> None:
+    def __init__(self, folder: Path, tuned: Tuned) -> None:
         self._architecture = Architecture(**json.loads((folder / ARCHITECTURE).read_bytes()))
-        self.window = self._architecture.window
-        self._session = open_session(folder / MODEL)
+        self.window, self.is_large = self._architecture.window, self._architecture.is_large
+        self.rewrites = bool(tuned.settings.get("pairs"))
+        self._session = open_session(folder / MODEL, self.is_large)
         template = MarkdownTemplate(folder / TOKENIZER, self._architecture.start_token)
-        super().__init__(template, self._session.get_outputs()[0].shape[-1], calibration)
+        super().__init__(template, self._session.get_outputs()[0].shape[-1], tuned.calibration)
+        shapes = {each.name: each.shape for each in self._session.get_inputs()}
+        self._with_adapter = voice_inputs(tuned, self._architecture, shapes)
+        self._without_adapter = self._with_adapter | without_adapter(shapes)
 
-    def slots(self, count: int) -> TransformerSlots:
-        return TransformerSlots(self._session, self._architecture, count)
+    def slots(self, count: int, adapted: bool = True) -> TransformerSlots:
+        """Slots with and without the adapter share the one copy of the base, and may take turns."""
+        inputs = self._with_adapter if adapted else self._without_adapter
+        return TransformerSlots(self._session, self._architecture, count, inputs)
 
     def surprisal(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         slots, costs = self.slots(1), []
@@ -53,18 +63,15 @@ class TransformerEngine(NeuralEngine):
 
 def load(tuned: Tuned) -> TransformerEngine:
     """Prepares the decoding model unless the cache has it. Neither case imports torch."""
+    if (reference := Reference.of(tuned)).is_a_folder_here:
+        reference.base()  # a folder can change under a voice, which a commit on the hub cannot
+    folder = prepared_folder(reference.digest, reference.base)
     try:
-        folder = prepared_folder(tuned)
-        try:
-            return TransformerEngine(folder, tuned.calibration)
-        except Exception:  # damage in the cache; ONNX Runtime and tokenizers raise no narrower type
-            return TransformerEngine(prepared_folder(tuned, afresh=True), tuned.calibration)
-    except (LookupError, TypeError, ValueError) as error:
-        raise EngineError(DAMAGED) from error
-
-
-if TYPE_CHECKING:
-    import onnxruntime
+        return TransformerEngine(folder, tuned)
+    except Exception as error:  # damage in the cache; ONNX Runtime raises no narrower type
+        if isinstance(error, ModuleNotFoundError | VoiceFileError) or str(error) == DAMAGED:
+            raise
+        return TransformerEngine(prepared_folder(reference.digest, reference.base, afresh=True), tuned)
 
 
 class Snapshot(NamedTuple):
@@ -75,8 +82,12 @@ class Snapshot(NamedTuple):
 
 
 class TransformerSlots:
-    def __init__(self, session: onnxruntime.InferenceSession, architecture: Architecture, count: int) -> None:
-        self._session = session
+    rewinds = True
+
+    def __init__(
+        self, session: onnxruntime.InferenceSession, architecture: Architecture, count: int, voice: Mapping[str, Logits]
+    ) -> None:
+        self._session, self._voice = session, voice
         self._lengths = [0] * count
         shape = (
             2 * architecture.layers,
@@ -146,6 +157,8 @@ class TransformerSlots:
     def _binding(self, slots: range) -> onnxruntime.IOBinding:
         if slots not in self._bindings:
             binding = self._bindings[slots] = self._session.io_binding()
+            for name, array in self._voice.items():
+                binding.bind_cpu_input(name, array)
             for number, cache in enumerate(self._cache[:, slots.start : slots.stop]):
                 place = ("cpu", 0, np.int8, cache.shape, cache.ctypes.data)
                 binding.bind_input(f"past.{number}", *place)
@@ -153,7 +166,7 @@ class TransformerSlots:
         return self._bindings[slots]
 
 
-def open_session(model: Path) -> Any:
+def open_session(model: Path, is_large: bool) -> Any:
     # Only this, set before the import, stops the uploader and the device id. The call below covers an earlier import.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
@@ -163,5 +176,6 @@ def open_session(model: Path) -> Any:
     options.log_severity_level = 4  # errors come back as exceptions, and the library never prints
     # The graph is built from fused operators, so looking for more would only slow the start.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.add_session_config_entry("session.prepack.enable_parallel", "1")
+    # Packing weights on several threads is quicker, but holds all of them twice for a moment.
+    options.add_session_config_entry("session.prepack.enable_parallel", "0" if is_large else "1")
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

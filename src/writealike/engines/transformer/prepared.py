@@ -1,73 +1,48 @@
-"""Keeps each voice's decoding model in the user's cache folder, where it appears whole or not at all."""
+"""Keeps each base's decoding model in the user's cache folder, where it appears whole or not at all."""
 
-from __future__ import annotations
-
-import errno
 import json
-import os
 import shutil
-import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 import xxhash
+from safetensors import SafetensorError
 
 from writealike.engines.cache import cache_folder
-from writealike.engines.protocol import Tuned
-from writealike.engines.transformer.base import Base, Reference
+from writealike.engines.transformer.base import Base
 from writealike.errors import EngineError
 
 MODEL, TOKENIZER, ARCHITECTURE = "decoder.onnx", "tokenizer.json", "architecture.json"
-_LAYOUT = 2  # raise it when the graph or the files change
-_KEPT = 8  # the models used most recently; the others take a few seconds to make again
+_LAYOUT = 3  # raise it when the graph or the files change
+_KEPT = 4  # the models used most recently; the others are made again when they are wanted
 
 
-def prepared_folder(tuned: Tuned, afresh: bool = False) -> Path:
-    if (reference := Reference.of(tuned)).is_a_folder_here:
-        reference.base()  # a folder can change under a voice, which a commit on the hub cannot
-    folder = cache_folder() / "transformer" / _key(tuned)
+def prepared_folder(digest: str, find_base: Callable[[], Base], afresh: bool = False) -> Path:
+    """The base with that digest is looked for only if the cache lacks its model."""
+    folder = cache_folder() / "bases" / xxhash.xxh3_128_hexdigest(f"{_LAYOUT} {digest}".encode(errors="replace"))
     if afresh or not folder.is_dir():
         try:
-            _prepare(tuned, folder, afresh)
+            _prepare(find_base(), folder, afresh)
+        except (KeyError, StopIteration, ValueError, SafetensorError) as error:
+            raise find_base().misfit() from error
         except OSError as error:
-            raise _no_room(error) from error
+            raise EngineError(
+                f"Cannot keep the decoding model in {cache_folder()}: {error.strerror or error}. "
+                "Make room there, or set WRITEALIKE_CACHE to another folder."
+            ) from error
     with suppress(OSError):  # a read-only cache is still good to read
         folder.touch()
     return folder
 
 
-def check_room(base: Base) -> None:
-    """Raises now what preparing a model on this base would raise after the tuning."""
-    try:
-        (folder := cache_folder() / "transformer").mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        if shutil.disk_usage(folder).free < sum(path.stat().st_size for path in base.weight_files):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-    except OSError as error:
-        raise _no_room(error) from error
-
-
-def _no_room(error: OSError) -> EngineError:
-    return EngineError(
-        f"Cannot keep the decoding model in {cache_folder()}: {error.strerror or error}. "
-        "Make room there, or set WRITEALIKE_CACHE to another folder."
-    )
-
-
-def _key(tuned: Tuned) -> str:
-    digest = xxhash.xxh3_128(f"{_LAYOUT} {tuned.settings['digest']} {tuned.settings['adapter_scale']}".encode())
-    for name in sorted(tuned.arrays):
-        digest.update(tuned.arrays[name].tobytes())
-    return digest.hexdigest()
-
-
-def _prepare(tuned: Tuned, folder: Path, afresh: bool) -> None:
+def _prepare(base: Base, folder: Path, afresh: bool) -> None:
     from filelock import FileLock
 
-    from writealike.engines.transformer.graph import MergedWeights, save_graph
+    from writealike.engines.transformer.graph import save_graph
+    from writealike.engines.transformer.weights import Weights
 
-    base = Reference.of(tuned).base()
     folder.parent.mkdir(parents=True, exist_ok=True)
     # Under the lock, one scratch folder serves everyone, so killed runs leave no pile of them behind.
     scratch = folder.parent / "scratch"
@@ -80,8 +55,8 @@ def _prepare(tuned: Tuned, folder: Path, afresh: bool) -> None:
             with suppress(OSError):  # it is missing, or in use on Windows
                 old.rename(scratch)
         shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir(mode=0o700)  # it may have learned private posts
-        save_graph(base.architecture, MergedWeights(base, tuned), scratch / MODEL)
+        scratch.mkdir()
+        save_graph(base.architecture, Weights(base), scratch / MODEL)
         shutil.copyfile(base.tokenizer_file, scratch / TOKENIZER)
         (scratch / ARCHITECTURE).write_text(json.dumps(asdict(base.architecture)))
         scratch.rename(folder)

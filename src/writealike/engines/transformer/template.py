@@ -22,6 +22,9 @@ _SIGNS: dict[Mark, str] = {
     "paragraph": "",
     "quote": ">",
     "item": "-",
+    "draft": "Draft:",
+    "notes": "Notes:",
+    "rewrite": "In my own words:",
 }
 _LOOKS_LIKE_A_MARK = re.compile("|".join(re.escape(sign) for sign in (*_SIGNS.values(), "\\") if sign))
 

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 from writealike.read.fields import Fields
 from writealike.read.html.fragment import html_body
@@ -121,7 +121,7 @@ def markdown_body(text: str) -> Body:
 
 
 def to_html(text: str, dialect: Dialect = "markdown") -> str:
-    from pyromark import Options, html
+    from pyromark import html
 
     if dialect == "mdx":
         text = _MDX_SCRIPT.sub("", text)
@@ -132,6 +132,13 @@ def to_html(text: str, dialect: Dialect = "markdown") -> str:
     text = _without_markup(text, dialect)
     if dialect == "html":
         return text
+    return html(_COMPONENT.sub("", text) if re.search("</?[A-Z]", text) else text, options=parser_options(text))
+
+
+def parser_options(text: str) -> Any:
+    from pyromark import Options
+
+    # The parser's own option for mathematics would take "$5-$10" for it.
     options = (
         Options.ENABLE_TABLES
         | Options.ENABLE_FOOTNOTES
@@ -142,8 +149,7 @@ def to_html(text: str, dialect: Dialect = "markdown") -> str:
     )
     if "\n: " in text:  # The option would also take a line's opening ":)" for a definition.
         options |= Options.ENABLE_DEFINITION_LIST
-    # The parser's own option for mathematics would take "$5-$10" for it.
-    return html(_COMPONENT.sub("", text) if re.search("</?[A-Z]", text) else text, options=options)
+    return options
 
 
 def _without_markup(text: str, dialect: Dialect) -> str:

@@ -74,7 +74,7 @@ def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
     def tuned(epochs: float) -> Tuned:
         return network.model().to_tuned({"base": start.base, "digest": start.digest, "epochs": start.epochs + epochs})
 
-    report = train(plan, options, run.deadline, run.on_progress, lambda epochs: run.keep(tuned(epochs)))
+    report = train(plan, run, lambda epochs: run.keep(tuned(epochs)))
     return tuned(report.after.epochs), replace(report, rate_curve=curve)
 
 

@@ -11,9 +11,12 @@ import torch
 
 from writealike.article import Article
 from writealike.engines.neural import Template, encode_part, front_matter
+from writealike.engines.protocol import Pair
 from writealike.train.learner import IGNORED, Batch
+from writealike.write.neural.rewriter import prompt_tokens
 
 _LENGTH_STEP = 32  # CPU kernels are compiled and kept for each shape, so there should be few shapes
+_FINE_LENGTH_STEP = 4
 
 
 class Example(NamedTuple):
@@ -53,6 +56,16 @@ def cut(template: Template, article: Article, window: int) -> Iterator[Example]:
         begin = end
         section = max((i for i in headings if i <= begin), default=begin)
         context = title + (headings[section] if section < begin else [])
+
+
+def from_pair(template: Template, pair: Pair) -> Example:
+    """Only the author's words are scored, and the break that ends them."""
+    prompt = prompt_tokens(template, pair.kind, pair.before, pair.given)
+    return Example([*prompt, *template.encode("rewrite", pair.text), template.stops[0]], given=len(prompt))
+
+
+def alone(example: Example) -> Batch:
+    return _stack([example], -(-(len(example.tokens) - 1) // _FINE_LENGTH_STEP) * _FINE_LENGTH_STEP)
 
 
 def batches(examples: Sequence[Example], window: int, rng: np.random.Generator) -> list[Batch]:

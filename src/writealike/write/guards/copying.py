@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from writealike.text.corpus import Corpus
 from writealike.text.tokens import END
-from writealike.text.words import NOT_A_WORD, Hashes, count_words
+from writealike.text.words import NOT_A_WORD, Hashes, count_words, hash_runs
 
 HEAD = 4
 """The shortest run that the default rules ask about: 70% of a five-word sentence, and one more."""
@@ -145,6 +145,12 @@ class CopyGuard:
         words = np.concatenate((before[-self.limit :], new, after[: self.limit], _BREAK))
         breaks = np.flatnonzero(words == NOT_A_WORD)
         return bool(self.copying(words, np.diff(breaks, prepend=-1) - 1, np.full(len(breaks), self.limit)).any())
+
+    def copies_beyond(self, words: Hashes, typed: Hashes) -> bool:
+        """Whether `words` have a copied run that the user's own `typed` words lack."""
+        size = self.limit + 1
+        starts = np.flatnonzero(~np.isin(hash_runs(words, size), hash_runs(typed, size)))
+        return bool(len(starts) and self.index.holds(words, starts, np.full(len(starts), size)).any())
 
     def copies_alone(self, words: Hashes, typed: int = 0) -> bool:
         """Whether a sentence that stands alone copies. `typed` more of its words were the user's."""

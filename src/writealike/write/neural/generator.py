@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from writealike.engines.archive import Archive
 from writealike.engines.neural import NeuralEngine
@@ -32,9 +33,10 @@ class NeuralGenerator:
 
     def __init__(self, engine: NeuralEngine, request: Request, archive: Archive) -> None:
         self._engine, self._request, self._guards = engine, request, request.guards
+        self._archive = archive
         self._writer = SentenceWriter(engine, request, engine.calibration)
         self._repetition_rate = engine.calibration.repetition
-        self._scheduler = Scheduler(engine, _SLOTS_FOR_SECTIONS)
+        self._scheduler = Scheduler(engine.slots(_SLOTS_FOR_SECTIONS), _SLOTS_FOR_SECTIONS)
 
     def sentences(self, typed: str, wanted: int, prompt: Callable[[], Prompt]) -> Iterator[str]:
         if self._guards.constraints.end:
@@ -46,7 +48,8 @@ class NeuralGenerator:
                 f'The {self._engine.name} engine does not know every word of "{phrase}". '
                 "Include words that the archive uses more often, or choose another --engine."
             )
-        scheduler = Scheduler(self._engine, width := min(wanted, _SLOTS_FOR_SENTENCES))
+        width = min(wanted, _SLOTS_FOR_SENTENCES)
+        scheduler = Scheduler(self._engine.slots(width), width)
         refused: list[list[int]] = []
         scheduler.waiting.extend(self._say(typed, prompt, refused) for _ in range(width))
         for line in scheduler.results():
@@ -82,7 +85,10 @@ class NeuralGenerator:
         wanted, typed_words, lines = self._guards.constraints, len(split_words(typed)), []
 
         def admit(text: str) -> bool:
-            lines.append(self._request.admit_line(text if typed else split_label(text)[1], typed))
+            text = text if typed else split_label(text)[1]
+            if not typed and ":" in text and text.lstrip().startswith(self._speakers):
+                return False
+            lines.append(self._request.admit_line(text, typed))
             return bool(lines[-1])
 
         window = ContextWindow.under(self._engine, prompt())
@@ -104,6 +110,12 @@ class NeuralGenerator:
             refused=refused,
         )
         return lines[-1] if (yield from self._writer.write(window, spec, attempts=1)) else None
+
+    @cached_property
+    def _speakers(self) -> tuple[str, ...]:
+        """Their labels, which an engine may run into a speech with no break between."""
+        blocks = (block for article in self._archive.articles for block in article.blocks if "\n" in block.text)
+        return tuple({label for block in blocks if (label := split_label(block.text)[0])})
 
     def _write_headline(self, draft: Draft, passage: Passage, repetition: RepetitionPenalty) -> Job[None]:
         role, usual = passage.plan.role, passage.plan.words

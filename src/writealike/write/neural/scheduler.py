@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from writealike.engines.neural import Logits, NeuralEngine
+from writealike.engines.neural import CacheSlots, Logits
 
 T = TypeVar("T")
 Job = Generator[list[int], Logits, T]
@@ -22,7 +22,7 @@ _FEW_TOKENS = 3  # so few ride along with the batch, one a step, more cheaply th
 
 
 @dataclass
-class _Lane:
+class _Slot:
     """What one of the engine's slots has read."""
 
     tokens: list[int]
@@ -30,18 +30,18 @@ class _Lane:
     """By the number of tokens read."""
     logits: Logits | None = None
 
-    def shared_with(self, context: list[int]) -> int:
-        """The longest saved beginning of `context` that leaves a token to feed."""
+    def shared_with(self, context: list[int], rewinds: bool) -> int:
+        """The longest beginning of `context` that it can go back to, and that leaves a token to feed."""
         most = min(len(self.tokens), len(context) - 1)
         if self.tokens[:most] != context[:most]:
             most = int(np.argmax(np.not_equal(self.tokens[:most], context[:most])))
-        return next(length for length in range(most, -1, -1) if length in self.snapshots)
+        return most if rewinds else next(length for length in range(most, -1, -1) if length in self.snapshots)
 
 
 class Scheduler:
-    def __init__(self, engine: NeuralEngine, width: int) -> None:
-        self._engine_slots = engine.slots(width)
-        self._slots = [_Lane([], {0: self._engine_slots.snapshot(slot)}) for slot in range(width)]
+    def __init__(self, slots: CacheSlots, width: int) -> None:
+        self._engine_slots = slots
+        self._slots = [_Slot([], {0: self._engine_slots.snapshot(slot)}) for slot in range(width)]
         self.waiting: deque[Job[Any]] = deque()
         """Jobs start in this order, as slots come free. More may be added at any time."""
 
@@ -83,7 +83,7 @@ class Scheduler:
 
     def _approach(self, slot: int, context: list[int]) -> None:
         """Brings a slot to within a few tokens of `context`, reusing what any slot has read of it."""
-        shared = [other.shared_with(context) for other in self._slots]
+        shared = [other.shared_with(context, self._engine_slots.rewinds) for other in self._slots]
         self._restore(slot, slot if shared[slot] == max(shared) else shared.index(max(shared)), max(shared))
         if len(context) - max(shared) > _FEW_TOKENS:
             self._feed({slot: context[max(shared) : -1]})
@@ -94,9 +94,10 @@ class Scheduler:
 
     def _restore(self, slot: int, source: int, length: int) -> None:
         origin, kept = self._slots[source], length if source == slot else 0
-        self._engine_slots.restore(slot, origin.snapshots[length])
+        is_saved = length in origin.snapshots
+        self._engine_slots.restore(slot, origin.snapshots[length] if is_saved else (source, length))
         snapshots = {at: snapshot for at, snapshot in self._slots[slot].snapshots.items() if at <= kept}
-        self._slots[slot] = _Lane(origin.tokens[:length], snapshots | {length: self._engine_slots.snapshot(slot)})
+        self._slots[slot] = _Slot(origin.tokens[:length], snapshots | {length: self._engine_slots.snapshot(slot)})
 
     def _feed(self, tokens: dict[int, list[int]]) -> None:
         for (slot, fed), logits in zip(tokens.items(), self._engine_slots.feed(tokens), strict=True):

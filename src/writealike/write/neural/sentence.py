@@ -24,9 +24,9 @@ from writealike.write.outline import HEADING_NUMBER
 from writealike.write.request import Request
 
 # Doubled spaces, control characters, and the remains of a character whose bytes were left incomplete.
-_UNTIDY = re.compile(r"\s\s|[\x00-\x09\x0b-\x1f\x7f]|\ufffd[^\ufffd]")
+UNTIDY = re.compile(r"\s\s|[\x00-\x09\x0b-\x1f\x7f]|\ufffd[^\ufffd]")
 # One "<" or "*" in an archive is enough to let the base fall back into the HTML and Markdown that it knows.
-_MARKUP = re.compile(r"[*`\\|<>]|&#?\w+;|\]\(|\[[\d^]|(?<!\S)#+\s")
+MARKUP = re.compile(r"[*`\\|<>]|&#?\w+;|\]\(|\[[\d^]|(?<!\S)#+\s")
 _LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]", re.DOTALL)  # "1." and "A." are no sentences
 _BAD_OPENING = re.compile(r"\s*(?:[-•.,;:!?)\]/]|['’](?:s|t|d|m|ll|re|ve)$)")
 _OUT_OF_THE_QUESTION = 12  # logits below the likeliest token
@@ -132,7 +132,7 @@ class SentenceWriter:
 
     def _is_tidy(self, last_character: str, text: str, longer: str, window: ContextWindow, spec: SentenceSpec) -> bool:
         """Whether a token may turn `text` into `longer`, where the block so far ends in `last_character`."""
-        if _UNTIDY.search((last_character or " ") + longer) or _MARKUP.search(longer):
+        if UNTIDY.search((last_character or " ") + longer) or MARKUP.search(longer):
             return False
         if text.strip() or not longer:
             return True
@@ -147,7 +147,7 @@ class SentenceWriter:
 
 def _fault(text: str, spec: SentenceSpec) -> Rule | None:
     """What only a neural engine does wrong. The rules for every engine are behind `spec.admit`."""
-    if _UNTIDY.search(text + " ") or _MARKUP.search(text) or not _LETTERS.search(spec.typed + text):
+    if UNTIDY.search(text + " ") or MARKUP.search(text) or not _LETTERS.search(spec.typed + text):
         return Rule.UNFINISHED
     if loops(text) or not spec.repetition.can_afford(text):
         return Rule.LOOP
