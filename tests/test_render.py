@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -55,3 +56,16 @@ def test_file_names_are_safe_and_all_different():
     names = file_names([Article(title=title) for title in titles], ".md")
     assert names[:4] == ["its-a-title.md", "its-a-title-2.md", "index-2.md", "article.md"]
     assert len(names[4].encode()) < 255
+
+
+@pytest.mark.parametrize(
+    "text, language",
+    [
+        ("It is the end.", "en"),
+        ("Das ist nicht der Fall.", "de"),
+        ("今日は天気がいいですね。", "ja"),
+        ("Xyzzy plugh.", "und"),
+    ],
+)
+def test_a_page_names_its_language(text, language):
+    assert f'<html lang="{language}">' in Article(blocks=(Block("paragraph", text),)).html()

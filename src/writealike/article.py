@@ -75,6 +75,11 @@ class Article:
 
         return to_fragment(self) if fragment else to_page(self)
 
+    def _repr_html_(self) -> str:
+        from writealike.render.html import for_notebook
+
+        return for_notebook("article", self)
+
     def to_dict(self) -> dict[str, Any]:
         blocks = [{"kind": block.kind, "text": block.text} for block in self.blocks]
         return {name: getattr(self, name) for name in _TEXT_FIELDS} | {"blocks": blocks}

@@ -83,3 +83,15 @@ def test_style_tells_the_author_from_another_voice(sample):
 def test_repetition_is_within_an_article():
     assert repetition_rate([post("a b c d", "a b c d")]) == 1 / 5
     assert repetition_rate([post("a b c d"), post("a b c d")]) == 0
+
+
+def test_the_answer_has_no_jargon_and_each_figure_stands_under_its_own_heading(comparison):
+    assert "does not make sense" in comparison.answer[0] and "bits" not in " ".join(comparison.answer)
+    cells = comparison.engines["markov"].cells()
+    assert cells["bits per byte"] == "-" and cells["coverage"].endswith("%")
+    assert cells["coverage"] in comparison._repr_html_() and "<style" not in comparison._repr_html_()
+
+
+def test_a_caption_follows_its_chart(comparison):
+    strayed = replace(comparison, author=replace(comparison.author, style=9), shuffled=Row(style=9))
+    assert "unseen writing is outside" in LexborHTMLParser(strayed.html()).css("figcaption")[1].text()

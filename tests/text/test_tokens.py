@@ -3,9 +3,9 @@ from archives import post
 from hypothesis import given
 from hypothesis import strategies as st
 
+from writealike.language_guess import guess_language
 from writealike.segmentation import has_unspaced
 from writealike.text.corpus import Corpus, Splitting
-from writealike.text.languages import guess_language
 from writealike.text.punctuation import abbreviations, cut_corpus
 from writealike.text.sentences import split_sentences
 from writealike.text.spacing import tidy

@@ -9,7 +9,8 @@ from writealike.api.learning import read_draft
 from writealike.api.options import NextOptions
 from writealike.article import Article
 from writealike.engines.archive import Archive
-from writealike.engines.protocol import COUNT_ENGINES, Engine, Prediction
+from writealike.engines.prediction import Prediction
+from writealike.engines.protocol import COUNT_ENGINES, Engine
 from writealike.errors import OptionError
 from writealike.options import takes
 from writealike.segmentation import split_words
@@ -84,7 +85,8 @@ class Imitator:
     @takes(NextOptions)
     def next(self, options: NextOptions) -> Prediction:
         """What may follow `words`, likeliest first: all of it, or the `top` few. The end of the sentence is ""."""
-        return self._engine(options.engine or "markov").next(options.words, options.at_start, options.top)
+        words, at_start = options.context(self._archive.settings.splitting)
+        return self._engine(options.engine or "markov").next(words, at_start, options.top, options.explain)
 
     def _engine(self, name: str) -> Engine:
         if name not in COUNT_ENGINES:

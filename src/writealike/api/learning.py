@@ -11,9 +11,10 @@ from writealike.article import Article, Block
 from writealike.engines.archive import Archive, Settings
 from writealike.engines.count.engine import PROSE
 from writealike.errors import ReadError
+from writealike.language_guess import guess_language
 from writealike.read import Reading, ReadOptions, Source, read, read_as_drafts
 from writealike.text.corpus import Splitting
-from writealike.text.languages import guess_language, sample_of
+from writealike.text.languages import sample_of
 from writealike.text.spacing import tidy
 
 

@@ -7,6 +7,8 @@ from writealike.engines.archive import Orders
 from writealike.engines.protocol import EngineChoice
 from writealike.options import FilePath, Options, option
 from writealike.read import Reading, ReadOptions
+from writealike.text.corpus import Splitting
+from writealike.train.progress import Progress
 from writealike.write.guards.constraints import typed_text
 
 Material = Reading | Sequence[FilePath | Article] | FilePath | Article
@@ -36,10 +38,17 @@ class RemoveOptions(ReadOptions):
 class _Context(EngineChoice):
     words: str = option(kw_only=False, convert=typed_text)
     at_start: bool = option("The words open a sentence.", default=False)
+    last_sentence: bool = False
+    """The words may be several sentences, of which only the one in progress counts."""
+
+    def context(self, splitting: Splitting) -> tuple[str, bool]:
+        """The words to go on from, and whether they open a sentence."""
+        return (splitting.sentence_in_progress(self.words), True) if self.last_sentence else (self.words, self.at_start)
 
 
 class NextOptions(_Context):
     top: int | None = option(default=None, least=1)
+    explain: bool = option("Show each context tried, its counts, and the weights of backing off.", default=False)
 
 
 class EvidenceOptions(_Context):
@@ -53,7 +62,8 @@ class CheckOptions(Options):
 
 class CompareOptions(Options):
     seed: int = option("For the articles that it writes.", "S", default=0, least=0)
-    on_progress: Callable[[str], object] | None = None
+    on_progress: Callable[[Progress], object] | None = None
+    """It is told what is being done and how far along that is. Raise in it to stop."""
 
 
 class RoundOptions(EngineChoice):

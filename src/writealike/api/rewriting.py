@@ -57,7 +57,7 @@ def open_draft(draft: FilePath | Article) -> Manuscript:
 def rewrite_draft(writer: Writer, engine_name: str, load: Callable[[str], Engine], options: RewriteOptions) -> Rewrite:
     manuscript = open_draft(options.draft)
     check_draft(manuscript.article, writer.archive.settings.splitting.language)
-    text, blocks = manuscript.text or "", list(_blocks(manuscript))
+    text, blocks = manuscript.text or "", list(prose_blocks(manuscript))
     count = sum(not block.prose.is_item for block in blocks)
     if max(options.only, default=0) > count:
         raise OptionError(
@@ -114,7 +114,7 @@ class _Block:
         return Paragraph(self.prose.plain, self.before, [(inline.start, inline.end) for inline in fixed])
 
 
-def _blocks(manuscript: Manuscript) -> Iterator[_Block]:
+def prose_blocks(manuscript: Manuscript) -> Iterator[_Block]:
     """What the parser finds, as far as the readers agree that it is the author's prose and not, say, a shortcode's."""
     own = [block.text for block in manuscript.article.blocks if block.kind in ("paragraph", "item")]
     whole = {bare_words(text).replace(" ", "") for text in own if "\n" not in text}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -19,7 +20,7 @@ from writealike.engines.count.engine import CountEngine
 from writealike.engines.protocol import NEURAL_ENGINES, Engine, Score
 from writealike.errors import EngineError, OptionError, ReadError, SavedElsewhereError, WouldDropEnginesError
 from writealike.options import FilePath, checked, takes
-from writealike.read import ReadOptions, read_text
+from writealike.read import Reading, ReadOptions, Sources, read, read_text
 from writealike.text.corpus import Corpus, concatenate
 from writealike.text.habits import Habits
 from writealike.text.spacing import tidy
@@ -33,6 +34,9 @@ if TYPE_CHECKING:
     from writealike.judge.report import Comparison
     from writealike.train.progress import TuneReport
     from writealike.train.split import Split
+
+# Or two threads would each load a model of some gigabytes.
+_LOADING = {name: threading.Lock() for name in NEURAL_ENGINES}
 
 
 class Voice(Imitator):
@@ -51,6 +55,11 @@ class Voice(Imitator):
     @property
     def tuned_engines(self) -> list[str]:
         return list(self._contents.tuned)
+
+    @property
+    def can_rewrite(self) -> bool:
+        """Whether an engine has learned to say a draft or notes in this voice."""
+        return any(tuned.rewrites for tuned in self._contents.tuned.values())
 
     @property
     def private(self) -> bool:
@@ -81,7 +90,8 @@ class Voice(Imitator):
         engine = self._engine(options.engine or "markov")
         if not isinstance(engine, CountEngine):
             raise OptionError(f"The {engine.name} engine counts nothing. Ask markov or ngram for their passages.")
-        return find_evidence(engine, self.articles, options.words, options.word, options.at_start, options.most)
+        words, at_start = options.context(engine.splitting)
+        return find_evidence(engine, self.articles, words, options.word, at_start, options.most)
 
     @takes(api.ScoreOptions)
     def score(self, options: api.ScoreOptions) -> Score:
@@ -99,7 +109,7 @@ class Voice(Imitator):
 
     @takes(api.CompareOptions)
     def compare(self, options: api.CompareOptions) -> Comparison:
-        """Judges every engine on held-out articles. `on_progress` is told each engine's name as its turn comes."""
+        """Judges every engine on held-out articles."""
         from writealike.judge.compare import FEWEST_WORDS, compare
         from writealike.train.split import check_size
 
@@ -231,12 +241,20 @@ class Voice(Imitator):
         if name not in self._neural:
             from writealike.engines.neural import load_engine
 
-            self._neural[name] = load_engine(name, self._contents.tuned[name])
+            with _LOADING[name]:
+                if name not in self._neural:
+                    self._neural[name] = load_engine(name, self._contents.tuned[name])
         return self._neural[name]
 
 
 class Blend(Imitator):
     """Has `say`, `write`, `paragraph` and `next`, on the count engines. It copies none of its archives."""
+
+
+@takes(ReadOptions)
+def read_sources(sources: Sources, options: ReadOptions) -> Reading:
+    """The articles that `learn` would take from paths, and an account of all that it would leave out."""
+    return read(sources, options)
 
 
 @takes(api.LearnOptions)

@@ -1,11 +1,11 @@
 """The commands that judge a text or an engine: `check`, `score` and `compare`."""
 
-import sys
 import textwrap
 from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
+from tqdm import tqdm
 
 import writealike
 from writealike.api.options import CompareOptions
@@ -17,6 +17,7 @@ from writealike.judge.report import Comparison
 from writealike.read import ReadOptions
 from writealike.store import check_output, write_output
 from writealike.text.tokens import UNTIDY
+from writealike.train.progress import Progress
 
 
 @click.command()
@@ -69,9 +70,14 @@ def compare(voice_path: str, report: Path | None, options: Given, force: bool, a
     """Judge every engine on articles that it has not seen."""
     if report:
         check_output(report, force)
-    on_progress = (lambda engine: note(f"Judging {engine}…")) if sys.stderr.isatty() else None
     voice = writealike.load(voice_path)
-    comparison = voice.compare(on_progress=on_progress, **options)
+    with tqdm(total=1, bar_format="{l_bar}{bar}| {elapsed}", leave=False, disable=None) as bar:
+
+        def show(progress: Progress) -> None:
+            bar.set_description(progress.activity, refresh=False)
+            bar.update((progress.fraction or 0) - bar.n)
+
+        comparison = voice.compare(on_progress=show, **options)
     if report:
         write_output(report, [comparison.html().encode()], force=force, private=voice.private)
         note(f"Wrote {report}")
@@ -95,8 +101,8 @@ def _table(comparison: Comparison) -> str:
 def _remarks(comparison: Comparison) -> list[str]:
     return [
         comparison.basis,
-        "Fewer bits per byte is better; markov has no such figure, only the share of the text that it could have "
-        "written. In style, the author's typical passage is 1.00, and 19 in 20 of their training passages are within "
-        f"the limit of {comparison.style_limit:.2f}. Style does not look at word order or sense.",
+        "Fewer bits per byte is better; markov has no such figure, only its coverage: the share of the text that it "
+        "could have written. In style, the author's typical passage is 1.00, and 19 in 20 of their training passages "
+        f"are within the limit of {comparison.style_limit:.2f}. Style does not look at word order or sense.",
         *(f"{name}: {row.problem}" for name, row in comparison.engines.items() if row.problem),
     ]

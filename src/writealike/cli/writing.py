@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 
@@ -13,11 +14,13 @@ from writealike.api.imitator import Imitator
 from writealike.api.options import LearnOptions, NextOptions
 from writealike.cli.flags import flags, force_option, json_option, share_option, voices_or_sources_argument
 from writealike.cli.shared import Given, draw_seed, learn_sources, note, print_json
+from writealike.engines.prediction import Context
 from writealike.errors import counted
 from writealike.render.formats import FORMATS
 from writealike.store import is_voice
 
 _BAR = 30
+_END = "(end of sentence)"
 
 
 @click.command()
@@ -108,16 +111,30 @@ def next_words(
 ) -> None:
     """Show what may come after some words, with probabilities."""
     prediction = _open_voice(sources, share, learning).next(words, **options)
+    contexts = prediction.contexts
     note(f"engine {options.get('engine', 'markov')}, context of {counted(prediction.context, 'word')}")
     if as_json:
-        print_json(prediction)
+        print_json({"next": prediction, "contexts": list(map(asdict, contexts))} if contexts else prediction)
         return
-    rows = {word or "(end of sentence)": chance for word, chance in islice(prediction.items(), top)}
+    rows = {word or _END: chance for word, chance in islice(prediction.items(), top)}
     width, likeliest = max(map(len, rows)), max(rows.values())
     for word, chance in rows.items():
         click.echo(f"{word:<{width}}  {chance:.3f}  {'█' * round(_BAR * chance / likeliest)}".rstrip())
     if rest := list(prediction.values())[top:]:
         click.echo(f"and {len(rest):,} more, {sum(rest):.3f} in all")
+    for context in contexts:
+        click.echo("\n" + "\n".join(_explained(context, list(islice(prediction, top)), width)))
+
+
+def _explained(context: Context, words: Sequence[str], width: int) -> Iterator[str]:
+    if not context.seen:
+        yield f"After {context.name}: never seen, so it backs off."
+        return
+    backing_off = f", and backs off with weight {context.backoff:.3f}" * bool(context.backoff)
+    yield f"After {context.name}: seen {counted(context.seen, 'time')}. It gives out {context.weight:.3f}{backing_off}."
+    for word in filter(context.counts.__contains__, words):
+        count = f"{context.counts[word]:,}".rjust(len(f"{context.seen:,}"))
+        yield f"  {word or _END:<{width}}  {count} of {context.seen:,}  adds {context.shares.get(word, 0):.3f}"
 
 
 def _open_voice(sources: Sequence[str], share: list[float] | None, learning: Given) -> Imitator:

@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.article import ROLES, Article
-from writealike.engines.protocol import Calibration, Mark, Prediction, Score, Tuned, size_in_bytes
-from writealike.errors import EngineError, needing_extra
+from writealike.engines.prediction import Prediction
+from writealike.engines.protocol import Calibration, Mark, Score, Tuned, size_in_bytes
+from writealike.errors import EngineError, OptionError, needing_extra
 from writealike.text.words import word_span
 
 DAMAGED = "The voice's {} is damaged. Tune it anew by giving --base and --force."
@@ -102,10 +103,11 @@ class NeuralEngine(ABC):
             tokens=len(costs),
         )
 
-    def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
+    def next(self, words: str, at_start: bool, top: int | None = None, explain: bool = False) -> Prediction:
         """The likeliest words only, so the probabilities sum to less than one."""
-
-        return Prediction(next_words(self, words.strip(), at_start).items(), context=len(words.split()), top=top)
+        if explain:
+            raise OptionError(f"The {self.name} engine counts nothing. Ask markov or ngram to explain themselves.")
+        return next_words(self, words.strip(), at_start, top)
 
 
 def load_engine(name: str, tuned: Tuned) -> NeuralEngine:
@@ -151,7 +153,9 @@ AFTER_A_SENTENCE, INSIDE_A_SENTENCE = "…).", "..."
 """What the engine reads ahead of the given words. With nothing, it would expect a title or source code."""
 
 _BEAM = 24
+_SPARE_STEMS = 2  # beyond the words that are wanted; the time goes mostly by the width of the beam
 _MOST_TOKENS_IN_A_WORD = 8
+_TOKENS_DECODED = 8  # of the given words, which is all that the spelling of the next can depend on
 _WHOLE = 0.05  # letters that the engine ends less often than this are only the beginning of a word
 _PUNCTUATION = re.compile(r"[.,;:!?…)\]।۔،؟]|\s?[—–]")
 _BETWEEN_WORDS = re.compile(r"""[,;:!?…()\[\]{}"“”—–/*_`<>|=]|--|\.\.""")
@@ -165,53 +169,74 @@ class _Stem(NamedTuple):
     probability: float
     tokens: list[int]
     text: str
+    parent: int = 0
+    """The slot that has read all but its last token."""
 
 
-def next_words(engine: NeuralEngine, words: str, at_start: bool) -> dict[str, float]:
+def next_words(engine: NeuralEngine, words: str, at_start: bool, top: int | None) -> Prediction:
     """A beam search for whole words, and for the punctuation that may close the given ones."""
-    template, slots = engine.template, engine.slots(_BEAM)
+    beam = min(_BEAM, top + _SPARE_STEMS) if top else _BEAM
+    template, slots = engine.template, engine.slots(2 * beam)
     lead = AFTER_A_SENTENCE if at_start or not words else INSIDE_A_SENTENCE
     block = template.encode("paragraph", f"{lead} {words}".strip())
     block = block[-engine.window // 2 :] if engine.window else block
-    given = template.decode("paragraph", block)
+    given = template.decode("paragraph", tail := block[-_TOKENS_DECODED:])
     logits = slots.feed({0: [template.start, *template.mark("paragraph"), *block]})
-    after_block = slots.snapshot(0)
     found: dict[str, float] = defaultdict(float)
-    stems = [_Stem(1.0, [], "")]
+    attached = set()
+    stems = {0: _Stem(1.0, [], "")}  # by their slots
     floor = 1e-6  # rises to the likeliest stem that was dropped: below it, the ranking would have gaps
-    for _ in range(_MOST_TOKENS_IN_A_WORD):
+    for step in range(_MOST_TOKENS_IN_A_WORD):
         longer = []
-        for stem, row in zip(stems, np.exp(log_softmax(logits)), strict=True):
+        for (slot, stem), logit_row in zip(stems.items(), logits, strict=True):
+            row = _softmax(logit_row)
             ending = seen = float(row[list(template.stops)].sum())
             row[[*template.stops, *template.unwritable]] = 0
             if not stem.tokens and words:
                 found[""] = ending
             elif not stem.tokens:
                 row /= row.sum()  # it is given that a sentence opens
-            for token in np.argsort(-row)[: 2 * _BEAM].tolist():
+            for token in _likeliest(row, 2 * _BEAM):
                 tokens, chance = [*stem.tokens, token], float(row[token])
-                text = template.decode("paragraph", block + tokens)[len(given) :]
+                text = template.decode("paragraph", tail + tokens)[len(given) :]
                 seen += chance
                 if _goes_on(stem.text, text, chance, needs_space=not given.endswith(_OPENING_MARKS)):
-                    longer.append(_Stem(stem.probability * chance, tokens, text))
+                    longer.append(_Stem(stem.probability * chance, tokens, text, slot))
                 elif stem.text.strip():
                     ending += chance
                 elif words and (sign := _PUNCTUATION.match(text)):
                     found[sign[0].strip()] += stem.probability * chance
+                    attached |= {sign[0]}
             # The tokens that were not looked at are taken to end the word as often as those that were.
             word = stem.text[slice(*word_span(stem.text))]
             if word and ending >= _WHOLE * seen and not stem.text.endswith(_INCOMPLETE):
                 found[word] += stem.probability * ending / seen
+                attached |= {word} if words and not stem.text[0].isspace() else set()
         longer.sort(reverse=True)
-        floor = max([floor, *(stem.probability for stem in longer[_BEAM:])])
-        stems = [stem for stem in longer[:_BEAM] if stem.probability >= floor]
-        if not stems:
+        floor = max([floor, *(stem.probability for stem in longer[beam:])])
+        # A word is no likelier than its stem, so a stem far below the top few cannot join them.
+        last_shown = sorted(found.values())[-top] if top and top <= len(found) else 0
+        kept = [stem for stem in longer[:beam] if stem.probability >= max(floor, last_shown / 2)]
+        if not kept:
             break
-        for slot in range(len(stems)):
-            slots.restore(slot, after_block)
-        logits = slots.feed({slot: stem.tokens for slot, stem in enumerate(stems)})
+        # The two halves of the slots take turns, so that each stem goes on from its parent, all in one batch.
+        stems = dict(enumerate(kept, 0 if step % 2 else beam))
+        for slot, stem in stems.items():
+            slots.restore(slot, slots.snapshot(stem.parent))
+        logits = slots.feed({slot: stem.tokens[-1:] for slot, stem in stems.items()})
     likely = {word: probability for word, probability in found.items() if probability >= floor / 2 or not word}
-    return likely or dict(found)
+    return Prediction((likely or found).items(), len(words.split()), top, attached)
+
+
+def _softmax(logits: Logits) -> Logits:
+    chances: Logits = np.exp(logits - logits.max())
+    chances /= chances.sum()
+    return chances
+
+
+def _likeliest(chances: Logits, count: int) -> list[int]:
+    """In no order, which spares sorting the whole vocabulary."""
+    return np.argpartition(chances, -min(count, len(chances)))[-count:].tolist()
 
 
 def _goes_on(stem: str, text: str, chance: float, needs_space: bool) -> bool:

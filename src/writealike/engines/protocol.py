@@ -9,6 +9,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from writealike.article import Article, Block, Role
+from writealike.engines.prediction import Prediction
 from writealike.options import Options, option
 
 COUNT_ENGINES = ("markov", "ngram")
@@ -23,15 +24,6 @@ A "rewrite" is the author's way of saying the "draft" or the "notes" before it.
 
 class EngineChoice(Options):
     engine: str | None = option("Which engine to use.", choices=COUNT_ENGINES + NEURAL_ENGINES, default=None)
-
-
-class Prediction(dict[str, float]):
-    """Candidate words and their probabilities, likeliest first. The end of the sentence is ""."""
-
-    def __init__(self, candidates: Iterable[tuple[str, float]], context: int, top: int | None = None) -> None:
-        super().__init__(sorted(candidates, key=lambda candidate: -candidate[1])[:top])
-        self.context = context
-        """How many of the given words the engine used."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +55,7 @@ class Engine(Protocol):
     rewrites: bool
     """Whether it has learned to say a given text in the author's voice."""
 
-    def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
+    def next(self, words: str, at_start: bool, top: int | None = None, explain: bool = False) -> Prediction:
         """What may follow `words`, which open a sentence if `at_start`. With `top`, only the likeliest few."""
 
     def score(self, articles: Sequence[Article]) -> Score: ...
@@ -110,3 +102,7 @@ class Tuned:
     """Anything that JSON can hold."""
     arrays: Mapping[str, NDArray[Any]]
     calibration: Calibration | None = None
+
+    @property
+    def rewrites(self) -> bool:
+        return bool(self.settings.get("pairs"))

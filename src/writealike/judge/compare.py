@@ -12,12 +12,13 @@ import numpy as np
 
 from writealike.article import Article, Block
 from writealike.engines.archive import Archive
-from writealike.engines.protocol import Engine
+from writealike.engines.protocol import Engine, size_in_bytes
 from writealike.errors import CannotWriteError
 from writealike.judge.copies import find_copies
 from writealike.judge.report import Comparison, Row
 from writealike.judge.style import PASSAGE_WORDS, Style
 from writealike.segmentation import split_words
+from writealike.train.progress import OnProgress, Progress
 from writealike.train.split import TEST_WORDS, Split
 from writealike.write.guards.repetition import repetition_rate
 from writealike.write.tasks.article import ArticleTask, WriteOptions
@@ -31,6 +32,10 @@ _WORDS_WRITTEN, _LONGEST_ARTICLE, _MOST_ARTICLES = 12_000, 800, 300
 _WORDS_FOR_A_LARGE_BASE, _NEURAL_WRITING_SECONDS = 4_000, 50
 _SHORTEST_OPENING = 400
 _FEWEST_PASSAGES = 8
+_NEURAL_COST = 15  # times a count engine's
+
+Advance = Callable[[float], object]
+"""It is told how much of one step is done, from 0 to 1."""
 
 
 def compare(
@@ -38,7 +43,7 @@ def compare(
     split: Split,
     neural: Mapping[str, Engine],
     seed: int,
-    on_progress: Callable[[str], object] | None = None,
+    on_progress: OnProgress | None = None,
 ) -> Comparison:
     """The count engines are fitted anew to the training part. The neural ones never saw the rest."""
     learned = archive.part(split.train)
@@ -62,16 +67,16 @@ def compare(
 
     rows = {}
     engines: dict[str, Engine] = {"markov": learned.markov, "ngram": learned.ngram, **neural}
+    steps = _Steps(engines, on_progress or (lambda progress: None))
     for name, engine in engines.items():
-        if on_progress:
-            on_progress(name)
-        score = engine.score(test)
+        bits_per_byte, coverage = _predict(test, engine, steps.begin(f"{name} is predicting the newest posts", name))
         try:
-            written, seconds = _write_like(models, writer, engine, seed, _NEURAL_WRITING_SECONDS / max(1, len(neural)))
+            budget, advance = _NEURAL_WRITING_SECONDS / max(1, len(neural)), steps.begin(f"{name} is writing", name)
+            written, seconds = _write_like(models, writer, engine, seed, budget, advance)
             row = replace(measure(written), words_per_second=_words(written) / seconds)
         except CannotWriteError as error:
             row = Row(problem=str(error))
-        rows[name] = replace(row, bits_per_byte=score.bits_per_byte, coverage=score.coverage)
+        rows[name] = replace(row, bits_per_byte=bits_per_byte, coverage=coverage)
 
     rng = np.random.default_rng(seed)
     author = measure(models)
@@ -87,17 +92,51 @@ def compare(
     )
 
 
+class _Steps:
+    """Each engine predicts and then writes. A neural one takes far longer over both."""
+
+    def __init__(self, engines: Mapping[str, Engine], on_progress: OnProgress) -> None:
+        costs = {name: _NEURAL_COST if engine.family == "neural" else 1 for name, engine in engines.items()}
+        self._sizes = {name: cost / sum(costs.values()) / 2 for name, cost in costs.items()}
+        self._on_progress, self._end = on_progress, 0.0
+
+    def begin(self, activity: str, engine: str) -> Advance:
+        start, size = self._end, self._sizes[engine]
+        self._end += size
+        return lambda share: self._on_progress(Progress(activity, start + size * min(1, share)))
+
+
+def _predict(test: Sequence[Article], engine: Engine, advance: Advance) -> tuple[float | None, float | None]:
+    """Bits per byte and coverage. A neural engine takes an article at a time, so that it can be stopped."""
+    advance(0)
+    if engine.family != "neural":
+        score = engine.score(test)
+        return score.bits_per_byte, score.coverage
+    bits, done, size = 0.0, 0, size_in_bytes(test)
+    for article in test:
+        bits += (engine.score([article]).bits_per_byte or 0) * size_in_bytes([article])
+        advance((done := done + size_in_bytes([article])) / size)
+    return bits / size, None
+
+
 def _write_like(
-    models: Sequence[Article], writer: Writer, engine: Engine, seed: int, budget: float
+    models: Sequence[Article], writer: Writer, engine: Engine, seed: int, budget: float, advance: Advance
 ) -> tuple[list[Article], float]:
     """An article as long as each model, while time lasts, and the seconds that they took once the engine was warm."""
     with suppress(CannotWriteError):
         say(writer, engine, SayOptions(seed=seed))
     written, problem = [], None
     started = time.perf_counter()
+
+    def report(_: object = None) -> None:
+        advance(max(len(written) / len(models), (time.perf_counter() - started) / budget))
+
+    # A count engine is so quick that to follow each sentence would lower its speed.
+    on_progress = report if engine.family == "neural" else None
     for number, model in enumerate(models):
+        report()
         try:
-            task = ArticleTask(WriteOptions(words=max(20, model.words), seed=seed + number))
+            task = ArticleTask(WriteOptions(words=max(20, model.words), seed=seed + number, on_progress=on_progress))
             written.append(task.run(writer, engine))
         except CannotWriteError as error:
             problem = error

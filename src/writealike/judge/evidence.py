@@ -7,6 +7,7 @@ import numpy as np
 
 from writealike.article import Article
 from writealike.engines.count.engine import CountEngine
+from writealike.engines.count.explanation import context_of
 from writealike.judge.copies import source_of
 from writealike.segmentation import JOINT
 from writealike.text.corpus import Ids
@@ -28,6 +29,10 @@ class Sighting:
 class Evidence:
     count: int
     """How often the word came after the longest part of the context that it ever came after."""
+    after: str
+    """That part, which may be none of it."""
+    out_of: int
+    """How often the archive has that part."""
     sightings: list[Sighting]
 
 
@@ -42,8 +47,8 @@ def find_evidence(
     parts = corpus.part_starts.searchsorted(places, side="right") - 1
     places = places[engine.prose.parts[parts]]
 
-    matched = 0
-    for token in engine.encode(words, at_start or not words)[::-1][: engine.prose.order - 1]:
+    matched, (given, ids) = 0, engine.context(words, at_start)
+    for token in ids[::-1][: engine.prose.order - 1]:
         longer = places[corpus.tokens[places - matched - 1] == token]
         if not len(longer):
             break
@@ -64,4 +69,5 @@ def find_evidence(
         sightings.append(
             Sighting(before, match, whole[len(through) :], source_of(articles, number), articles[number].title)
         )
-    return Evidence(len(places), sightings)
+    context = context_of(engine.prose, given[len(given) - matched :], ids[len(ids) - matched :])
+    return Evidence(len(places), context.words, context.seen, sightings)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from writealike.article import Article
+from writealike.errors import counted
 
 ROUGH_BELOW = 5_000
 
@@ -31,9 +32,9 @@ class Row:
 
     def cells(self) -> dict[str, str]:
         """The figures as they are shown, by heading."""
-        likelihood = f"{self.coverage:.0%} covered" if self.coverage is not None else _shown(self.bits_per_byte, ".3f")
         return {
-            "bits per byte": likelihood,
+            "bits per byte": _shown(self.bits_per_byte, ".3f"),
+            "coverage": _shown(self.coverage, ".0%"),
             "style": _shown(self.style, ".2f"),
             "repetition": _shown(self.repetition, ".1%"),
             "longest copy": _shown(self.longest_copy, "d"),
@@ -80,6 +81,23 @@ class Comparison:
         return basis + f" That is under {ROUGH_BELOW:,} words, so the figures are rough." * self.rough
 
     @property
+    def answer(self) -> list[str]:
+        """What a writer would ask, with no figure that needs explaining."""
+        sense, *findings = self.findings
+        answer = [sense]
+        if not findings:
+            return answer
+        costs = self._costs()
+        if len(costs) > 1 and not self._is_tie():
+            answer.append(f"Shown posts that it had never seen, {costs[0][1]} guessed the author's words best.")
+        longest = max(row.longest_copy or 0 for row in self.engines.values())
+        answer.append(
+            f"No engine copied more than {counted(longest, 'word')} in a row from the archive; "
+            f"the author's own newest posts repeat up to {self.author.longest_copy}."
+        )
+        return answer
+
+    @property
     def verdict(self) -> str:
         return " ".join(self.findings)
 
@@ -101,14 +119,20 @@ class Comparison:
             return nonsense + "The transformer's text may make sense, but no figure here shows that: read it."
         if "transformer" in self.engines:
             return nonsense + "The transformer, whose text may, could not write."
-        return nonsense + "For text that may, add the transformer with `writealike tune`."
+        return nonsense + "For text that may, tune a transformer."
+
+    def _costs(self) -> list[tuple[float, str]]:
+        return sorted((row.bits_per_byte, name) for name, row in self.engines.items() if row.bits_per_byte is not None)
+
+    def _is_tie(self) -> bool:
+        return len({round(cost, 3) for cost, _ in self._costs()[:2]}) == 1
 
     def _on_prediction(self) -> str:
-        costs = sorted((row.bits_per_byte, name) for name, row in self.engines.items() if row.bits_per_byte is not None)
+        costs = self._costs()
         if len(costs) < 2:
             return "No two engines here have a figure in bits per byte, so they are not ranked."
         (least, best), (runner_up, second) = costs[:2]
-        if round(least, 3) == round(runner_up, 3):
+        if self._is_tie():
             return f"In predicting the author's unseen writing, {best} and {second} tie at {least:.3f} bits per byte."
         return (
             f"The author's unseen writing is predicted best by {best}: {least:.3f} bits per byte, "
@@ -143,3 +167,8 @@ class Comparison:
         from writealike.render.html import templates
 
         return templates().get_template("report.html").render(comparison=self)
+
+    def _repr_html_(self) -> str:
+        from writealike.render.html import for_notebook
+
+        return for_notebook("comparison", self)

@@ -49,6 +49,10 @@ class Splitting:
         sentences = self.sentences_as_written(text)
         return list(filter(None, map(fold_text, sentences))) if self.fold else sentences
 
+    def sentence_in_progress(self, text: str) -> str:
+        """What follows the last sentence that has ended. Only a name after it tells "Mr." from "mister."."""
+        return self.sentences_as_written(f"{text} Smith")[-1].removesuffix("Smith").strip()
+
     def label(self, text: str) -> tuple[str, str]:
         return ("", text) if self.pretokenized else split_label(text)
 

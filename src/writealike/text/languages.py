@@ -1,27 +1,9 @@
-"""The little that depends on the language: a guess at it, for splitting sentences, and the words that join a list."""
+"""The little that depends on the language: its function words, and the words that join a list."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from writealike.article import Article
-
-# Frequent words of the languages that sentencex has rules for. Any other language is split as English is.
-_TELLTALES = {
-    "en": "the and of to is that it with was this",
-    "bg": "и на да се е за от че са това",
-    "da": "og at det er til af ikke med jeg på",
-    "de": "der die und das ist nicht ein zu mit ich",
-    "el": "και το να του η της την που με είναι",
-    "es": "de la que el y los las por una es",
-    "fi": "ja on ei että oli se hän mutta kun ovat",
-    "fr": "de la le et les des est que une pas",
-    "it": "di che il la è per non un della sono",
-    "nl": "de het een en van ik niet dat op zijn",
-    "pl": "się nie w z że na jest do jak ale",
-    "pt": "de que o não do da em uma é os",
-    "ru": "и в не на что я с он как это",
-    "sk": "sa je na že v sú ako aj ale som",
-}
+from writealike.language_guess import guess_language, is_plainly
 
 # Spelled as `fold_word` spells them. A fixed list also sees the words that an author avoids.
 FUNCTION_WORDS = """
@@ -49,7 +31,6 @@ _LIST_WORDS = {
 }  # fmt: skip
 _SAMPLE_BLOCKS = 200
 _LAST_LATIN = "\u024f"
-_TELLTALES_AT_LEAST = 0.08  # of the words
 _AND_AT_LEAST = 0.005  # of the words; in each of these languages it is about one in forty
 
 
@@ -60,19 +41,13 @@ def list_words(language: str, sample: str) -> tuple[str, str]:
     return (f" {conjunction} ", further) if words.count(conjunction) > _AND_AT_LEAST * len(words) else (", ", "")
 
 
-def guess_language(sample: str) -> str:
-    counts = Counter(sample.lower().split())
-    return max(_TELLTALES, key=lambda code: sum(counts[word] for word in _TELLTALES[code].split()))
-
-
 def is_foreign_to_english(sample: str) -> bool:
     """Whether a text is plainly in another language: by its script, or by that language's most frequent words."""
     letters = list(filter(str.isalpha, sample))
     # A letter of Chinese says as much as three of English, so the count goes by bytes.
     if sum(len(letter.encode()) for letter in letters if letter > _LAST_LATIN) > len("".join(letters).encode()) / 2:
         return True
-    language, words = guess_language(sample), sample.lower().split()
-    return language != "en" and sum(map(words.count, _TELLTALES[language].split())) > _TELLTALES_AT_LEAST * len(words)
+    return (language := guess_language(sample)) != "en" and is_plainly(language, sample)
 
 
 def sample_of(articles: Sequence[Article]) -> str:

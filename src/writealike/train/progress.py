@@ -30,9 +30,11 @@ class Evaluation:
 class Progress:
     activity: str
     fraction: float | None = None
-    """How much of the training is done, from 0 to 1. None before and after it."""
+    """How much of it is done, from 0 to 1, where that is known."""
     evaluation: Evaluation | None = None
     """The latest."""
+    seconds_left: float | None = None
+    """Of a whole tuning that has a time budget. None during a download, which does not count."""
 
 
 OnProgress = Callable[[Progress], object]

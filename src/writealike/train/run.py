@@ -19,6 +19,7 @@ class Deadline:
 
     def __init__(self, seconds: float) -> None:
         self._end = time.monotonic() + seconds
+        self.is_paused = False
 
     @property
     def seconds_left(self) -> float:
@@ -31,9 +32,9 @@ class Deadline:
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Time spent inside does not count, as for a download."""
-        started = time.monotonic()
+        started, self.is_paused = time.monotonic(), True
         yield
-        self._end += time.monotonic() - started
+        self._end, self.is_paused = self._end + time.monotonic() - started, False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -42,14 +42,21 @@ def tune(
         wanted = _SECONDS_TO_LOAD + min(_SHARE_TO_CALIBRATE * options.seconds, _MOST_SECONDS_TO_CALIBRATE)
         seconds_after = min(wanted, options.seconds / 3)
         options = replace(options, minutes=(options.seconds - seconds_after) / 60)
+    budget = Deadline(options.seconds)
+
+    def on_progress(progress: Progress) -> None:
+        left = None if options.epochs or budget.is_paused else max(0, budget.seconds_left + seconds_after)
+        if options.on_progress:
+            options.on_progress(replace(progress, seconds_left=left))
+
     run = TuningRun(
         archive=archive,
         articles=split.train,
         validation=split.validation,
         options=options,
-        deadline=Deadline(options.seconds),
+        deadline=budget,
         previous=previous,
-        on_progress=options.on_progress or (lambda progress: None),
+        on_progress=on_progress,
         keep=keep,
         pairs=contents.pairs,
         keep_pairs=keep_pairs,

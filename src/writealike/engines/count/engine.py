@@ -7,16 +7,19 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from writealike.article import Article, Role
 from writealike.engines.array_cache import ArrayCache
 from writealike.engines.count.blending import BlendedTable, Shares
+from writealike.engines.count.explanation import explain_backoff
 from writealike.engines.count.tables import Table, look_up
-from writealike.engines.protocol import Prediction, Score
+from writealike.engines.prediction import Prediction
+from writealike.engines.protocol import Score
 from writealike.segmentation import JOINT
 from writealike.text.corpus import Corpus, Ids, Parts, Splitting
 from writealike.text.punctuation import Joints
-from writealike.text.tokens import START, bare
+from writealike.text.tokens import GLUE, MARKS, START, bare
 from writealike.text.words import fold_text
 
 PROSE = frozenset({"paragraph", "item", "subtitle"})
@@ -72,9 +75,21 @@ class CountEngine(ABC):
 
     def encode(self, text: str, at_start: bool) -> Ids:
         """Ids for typed text, -1 where unknown. A word that the author only spells another way still counts."""
-        text = self.as_learned(text)
-        ids = [self._nearest(token) for token in self.tokens(text)] if text else []
-        return np.array([START] * at_start + ids, np.int32)
+        return np.array([START] * at_start + [self._nearest(token) for token in self._typed(text)], np.int32)
+
+    def _typed(self, text: str) -> list[str]:
+        return self.tokens(text) if (text := self.as_learned(text)) else []
+
+    def context(self, words: str, at_start: bool) -> tuple[list[str], Ids]:
+        """The tokens that a prediction goes on from, and their ids."""
+        at_start = at_start or not words.strip()
+        tokens, ids = [MARKS[START]] * at_start + self._typed(words), self.encode(words, at_start)
+        if self.joints and len(tokens) > at_start and not any(map(str.isalnum, tokens[-1])):
+            # A bracket or a quotation mark on its own mostly awaits its word.
+            opener, count = self._nearest(tokens[-1] + GLUE), self.prose.ngrams.count
+            if count[1 + opener] > count[1 + ids[-1]]:
+                tokens[-1], ids[-1] = tokens[-1] + GLUE, opener
+        return tokens, ids
 
     def _nearest(self, token: str) -> int:
         spellings = [token]
@@ -85,8 +100,9 @@ class CountEngine(ABC):
         known = self.prose.ngrams.known
         return next((int(id_) for id_ in self.corpus.ids_of(spellings) if id_ >= 0 and known[id_]), -1)
 
-    def next(self, words: str, at_start: bool, top: int | None = None) -> Prediction:
-        state = self.prose.ngrams.state_of(self.encode(words, at_start or not words.strip()))
+    def next(self, words: str, at_start: bool, top: int | None = None, explain: bool = False) -> Prediction:
+        given, ids = self.context(words, at_start)
+        state = self.prose.ngrams.state_of(ids)
         spellings, chances = self.prose.probabilities(state)
         probabilities = np.bincount(self._shown_as.take(spellings), chances)
         tokens = np.flatnonzero(probabilities)
@@ -94,7 +110,16 @@ class CountEngine(ABC):
             tokens = tokens[probabilities[tokens] >= np.partition(probabilities[tokens], -top)[-top]]
         tokens = tokens[np.argsort(-probabilities[tokens], kind="stable")[:top]]
         candidates = zip(map(bare, self.corpus.vocabulary[tokens]), probabilities[tokens].tolist(), strict=True)
-        return Prediction(candidates, context=self._words_in(state))
+
+        unspaced = self._is_unspaced.take(spellings) | "".join(given).endswith(GLUE)
+        unspaced_part = np.bincount(self._shown_as.take(spellings[unspaced]), chances[unspaced], len(probabilities))
+        attached = map(bare, self.corpus.vocabulary[tokens[2 * unspaced_part[tokens] > probabilities[tokens]]])
+        contexts = explain_backoff(self.prose, given, ids, self._shown_as, tokens) if explain else ()
+        return Prediction(candidates, self._words_in(state), attached=attached, contexts=contexts)
+
+    @cached_property
+    def _is_unspaced(self) -> NDArray[np.bool_]:
+        return np.array([token.startswith((GLUE, JOINT)) for token in self.corpus.vocabulary.tolist()])
 
     @cached_property
     def _shown_as(self) -> Ids:

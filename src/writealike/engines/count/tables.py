@@ -110,12 +110,27 @@ class Table:
         states = [state]
         while self.smoothing and states[-1] != ROOT:
             states.append(int(ngrams.suffix[states[-1]]))
-        own = self.smoothing.probability if self.smoothing else ngrams.count if self.weights is None else self.weights
         for context in reversed(states):
             dense *= self.smoothing.backoff[context] if self.smoothing else 0
-            dense[ngrams.token[ngrams.row(context)]] = own[ngrams.row(context)]
+            dense[ngrams.token[ngrams.row(context)]] = self._entries[ngrams.row(context)]
         tokens = np.flatnonzero(dense).astype(np.int32)
         return tokens, dense[tokens] / dense.sum()
+
+    def own_probabilities(self, state: int) -> tuple[NDArray[np.float64], float]:
+        """What a state gives to each n-gram of its row itself, and the weight that it leaves to its suffix."""
+        ngrams, smoothing, row = self.ngrams, self.smoothing, self.ngrams.row(state)
+        if smoothing and state != ROOT:
+            backoff, chances = float(smoothing.backoff[state]), smoothing.probability
+            return (chances[row] - backoff * chances.take(ngrams.suffix[row])).clip(0).astype(np.float64), backoff
+        own = self._entries[row].astype(np.float64)
+        return own / own.sum(), 0.0
+
+    @property
+    def _entries(self) -> NDArray[Any]:
+        """For each n-gram, a number in proportion to its chance after its context."""
+        if self.smoothing:
+            return self.smoothing.probability
+        return self.ngrams.count if self.weights is None else self.weights
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ class TransformerEngine(NeuralEngine):
     def __init__(self, folder: Path, tuned: Tuned) -> None:
         self._architecture = Architecture(**json.loads((folder / ARCHITECTURE).read_bytes()))
         self.window, self.is_large = self._architecture.window, self._architecture.is_large
-        self.rewrites = bool(tuned.settings.get("pairs"))
+        self.rewrites = tuned.rewrites
         self._session = open_session(folder / MODEL, self.is_large)
         template = MarkdownTemplate(folder / TOKENIZER, self._architecture.start_token)
         super().__init__(template, self._session.get_outputs()[0].shape[-1], tuned.calibration)

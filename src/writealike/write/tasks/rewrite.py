@@ -10,9 +10,9 @@ from typing import Any
 from writealike.article import Article
 from writealike.engines.protocol import Engine
 from writealike.errors import EngineError, OptionError
+from writealike.language_guess import guess_language
 from writealike.options import FilePath, option
 from writealike.segmentation import split_words
-from writealike.text.languages import guess_language
 from writealike.text.sentences import Ending, ending_of, with_stop
 from writealike.write.request import Controls
 from writealike.write.writer import Writer
