@@ -125,7 +125,8 @@ def _write_like(
     """An article as long as each model, while time lasts, and the seconds that they took once the engine was warm."""
     with suppress(CannotWriteError):
         say(writer, engine, SayOptions(seed=seed))
-    written, problem = [], None
+    written: list[Article] = []
+    problem = None
     started = time.perf_counter()
 
     def report(_: object = None) -> None:

@@ -42,13 +42,12 @@ def _verses(text: str, width: float) -> list[str]:
     words, lines = text.split(" "), []
     while len(words) > 1 and (lines_left := round(len(" ".join(words)) / width)) > 1:
         ends = list(accumulate(len(word) + 1 for word in words))
-        costs = [
-            abs(end - ends[-1] / lines_left)
-            + _WORTH_OF_A_PAUSE * word[-1].isalnum()
-            - _WORTH_OF_A_STOP * ends_sentence(word)
-            for end, word in zip(ends, words[:-1], strict=False)
-        ]
+        costs = [abs(end - ends[-1] / lines_left) - _worth(word) for end, word in zip(ends, words[:-1], strict=False)]
         count = 1 + costs.index(min(costs))
         lines.append(" ".join(words[:count]))
         del words[:count]
     return [*lines, " ".join(words)]
+
+
+def _worth(last_word: str) -> int:
+    return _WORTH_OF_A_PAUSE * (not last_word[-1].isalnum()) + _WORTH_OF_A_STOP * ends_sentence(last_word)

@@ -24,7 +24,9 @@ def context_of(table: Table, tokens: Sequence[str], ids: Ids) -> Context:
     )
 
 
-def explain_backoff(table: Table, tokens: Sequence[str], ids: Ids, shown_as: Ids, candidates: Ids) -> list[Context]:
+def explain_backoff(
+    table: Table, tokens: Sequence[str], ids: Ids, shown_as: Ids, candidates: NDArray[np.intp]
+) -> list[Context]:
     """`shown_as` gives the candidate that stands for each token of the vocabulary."""
     ngrams, words = table.ngrams, list(map(bare, table.corpus.vocabulary[candidates]))
 
