@@ -66,3 +66,7 @@ def needing_extra(extra: str, user: str) -> Iterator[None]:
 def counted(count: int, noun: str) -> str:
     """A phrase for a message."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: list[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

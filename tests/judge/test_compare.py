@@ -6,8 +6,6 @@ from selectolax.lexbor import LexborHTMLParser
 
 import writealike
 from writealike.judge.report import Row
-from writealike.judge.style import Style
-from writealike.text.corpus import Splitting
 from writealike.write.guards.repetition import repetition_rate
 
 
@@ -72,12 +70,6 @@ def test_the_report_is_self_contained(comparison):
     page = LexborHTMLParser(comparison.html())
     assert len(page.css("figure")) == len(page.css("article")) == 4
     assert not page.css("script, link, img")
-
-
-def test_style_tells_the_author_from_another_voice(sample):
-    style = Style(sample.articles[:16], Splitting(), 500)
-    other = post(*["You should try it! Why not? You can, if you want; you really can. Just do it!"] * 40)
-    assert style.distances(sample.articles[16:]).mean() < style.limit < style.distances([other]).min()
 
 
 def test_repetition_is_within_an_article():

@@ -47,6 +47,13 @@ def read_draft(draft: Source | Article) -> Article:
     return articles[0]
 
 
+def read_pasted(text: str) -> list[Article]:
+    """One article, from Markdown, HTML or plain text that is in memory."""
+    from writealike.read.formats.bodies import any_body
+
+    return [_tidied(Article(blocks=tuple(any_body(text).blocks)))]
+
+
 def _tidied(article: Article) -> Article:
     try:
         Article.from_dict(article.to_dict())

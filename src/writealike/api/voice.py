@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from writealike import store
 from writealike.api import options as api
 from writealike.api.imitator import Imitator
-from writealike.api.learning import gather, new_archive
+from writealike.api.learning import gather, new_archive, read_pasted
 from writealike.engines.archive import Archive
 from writealike.engines.cache import forget_tuned_models
 from writealike.engines.count.blending import Shares
@@ -28,9 +28,9 @@ from writealike.train.options import TuneOptions
 
 if TYPE_CHECKING:
     from writealike.api.editing import Change
-    from writealike.judge.copies import Copies
     from writealike.judge.evidence import Evidence
     from writealike.judge.game import Game, Round
+    from writealike.judge.likeness import Check
     from writealike.judge.report import Comparison
     from writealike.train.progress import TuneReport
     from writealike.train.split import Split
@@ -72,15 +72,18 @@ class Voice(Imitator):
         return replace(given.part(ReadOptions), pretokenized=given.pretokenized or inherits)
 
     @takes(api.CheckOptions)
-    def check(self, options: api.CheckOptions) -> Copies:
-        """The runs of words in `text` that the archive has too."""
+    def check(self, options: api.CheckOptions) -> Check:
+        """Whether `text` sounds like the author, and the runs of its words that the archive has too."""
         from writealike.judge.copies import find_copies
+        from writealike.judge.likeness import Check, judge_likeness
 
         if isinstance(options.text, str):
-            texts = [tidy(options.text)]
+            articles, texts = read_pasted(options.text), [tidy(options.text)]
         else:
-            texts = [" ".join(part for _, part in a.parts()) for a in gather(options.text, ReadOptions())[0]]
-        return find_copies(texts, self._archive.corpus_of_words.words(), self.articles)
+            articles, _ = gather(options.text, ReadOptions())
+            texts = [" ".join(part for _, part in article.parts()) for article in articles]
+        copies = find_copies(texts, self._archive.corpus_of_words.words(), self.articles)
+        return Check(**vars(copies), **vars(judge_likeness(articles, self._archive)))
 
     @takes(api.EvidenceOptions)
     def evidence(self, options: api.EvidenceOptions) -> Evidence:

@@ -19,6 +19,12 @@ from writealike.store import check_output, write_output
 from writealike.text.tokens import UNTIDY
 from writealike.train.progress import Progress
 
+_VERDICTS = {
+    True: "This sounds like you (likeness {:.2f}).",
+    False: "This does not sound like you (likeness {:.2f}).",
+    None: "There is too little text to say whether this sounds like you.",
+}
+
 
 @click.command()
 @voice_argument
@@ -26,16 +32,19 @@ from writealike.train.progress import Progress
 @json_option
 @flags("reading", ReadOptions)
 def check(voice_path: str, file: str, as_json: bool, reading: Given) -> None:
-    """List the runs of FILE that are copied from the archive, with their sources."""
+    """Say whether FILE sounds like the author, and list the runs that it copies."""
     voice = writealike.load(voice_path)
     # A draft is just what one wants to check, and nothing here is learned.
-    copies = voice.check(read_sources([file], replace(ReadOptions(**reading), include_private=True)).articles)
+    result = voice.check(read_sources([file], replace(ReadOptions(**reading), include_private=True)).articles)
     if as_json:
-        print_json(asdict(copies))
+        print_json(asdict(result))
         return
-    click.echo(f"The longest run shared with the archive is {counted(copies.longest, 'word')}.")
-    for run in copies.runs:
+    click.echo(f"The longest run shared with the archive is {counted(result.longest, 'word')}.")
+    for run in result.runs:
         click.echo(f"\n{run.words:>4}  {run.text}\n      {UNTIDY.sub('?', run.source)}")
+    click.echo("\n" + _VERDICTS[result.sounds_like].format(result.likeness))
+    for reason in result.reasons:
+        click.echo(f"- {reason}")
 
 
 @click.command()
@@ -102,7 +111,7 @@ def _remarks(comparison: Comparison) -> list[str]:
     return [
         comparison.basis,
         "Fewer bits per byte is better; markov has no such figure, only its coverage: the share of the text that it "
-        "could have written. In style, the author's typical passage is 1.00, and 19 in 20 of their training passages "
-        f"are within the limit of {comparison.style_limit:.2f}. Style does not look at word order or sense.",
+        "could have written. In style, the author's typical passage is 1.00, and about nine in ten of their passages "
+        f"are within the limit of {comparison.style_limit:.2f}. Style does not look at sense.",
         *(f"{name}: {row.problem}" for name, row in comparison.engines.items() if row.problem),
     ]

@@ -17,6 +17,7 @@ from writealike.text.habits import Habits
 
 if TYPE_CHECKING:
     from writealike.engines.count.ngram import NgramEngine
+    from writealike.text.style import Style
 
 
 class Orders(Options):
@@ -84,6 +85,12 @@ class Archive:
     @property
     def habits(self) -> Habits:
         return self.cache.get("habits", Habits, lambda: Habits.of(self.corpus))
+
+    @cached_property
+    def style(self) -> "Style":
+        from writealike.text.style import Style
+
+        return Style(self.corpus, self.settings.splitting, [article.date or "" for article in self.articles])
 
     @cached_property
     def markov(self) -> MarkovEngine:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -16,8 +17,9 @@ from writealike.engines.protocol import Engine, size_in_bytes
 from writealike.errors import CannotWriteError
 from writealike.judge.copies import find_copies
 from writealike.judge.report import Comparison, Row
-from writealike.judge.style import PASSAGE_WORDS, Style
 from writealike.segmentation import split_words
+from writealike.text.style import LIMIT
+from writealike.text.traits import Prose
 from writealike.train.progress import OnProgress, Progress
 from writealike.train.split import TEST_WORDS, Split
 from writealike.write.guards.repetition import repetition_rate
@@ -31,7 +33,6 @@ FEWEST_WORDS = 1_000
 _WORDS_WRITTEN, _LONGEST_ARTICLE, _MOST_ARTICLES = 12_000, 800, 300
 _WORDS_FOR_A_LARGE_BASE, _NEURAL_WRITING_SECONDS = 4_000, 50
 _SHORTEST_OPENING = 400
-_FEWEST_PASSAGES = 8
 _NEURAL_COST = 15  # times a count engine's
 
 Advance = Callable[[float], object]
@@ -50,15 +51,12 @@ def compare(
     test = _openings(split.test, _WORDS_FOR_A_LARGE_BASE if any(e.is_large for e in neural.values()) else TEST_WORDS)
     # The author's row is measured at the lengths that the engines write, since longer texts repeat more.
     models = _models(test)
-    train_words = _words(split.train)
-    passage_words = max(20, min(PASSAGE_WORDS, train_words // _FEWEST_PASSAGES, _words(models) * 2 // 3))
-    style = Style(split.train, archive.settings.splitting, passage_words)
     writer, archive_words = Writer(learned), learned.corpus.words()
 
     def measure(articles: Sequence[Article]) -> Row:
-        distances = style.distances(articles)
+        deviations = learned.style.deviations(Prose.of_articles(articles, archive.settings.splitting))
         return Row(
-            style=float(np.median(distances)) if len(distances) else None,
+            style=_as_distance(float(np.median(deviations))) if len(deviations) else None,
             repetition=repetition_rate(articles),
             longest_copy=find_copies([article.text() for article in articles], archive_words, split.train).longest,
             words=_words(articles),
@@ -84,8 +82,8 @@ def compare(
         engines=rows,
         author=author,
         shuffled=measure([_shuffled(article, rng) for article in models]),
-        style_limit=style.limit,
-        train_words=train_words,
+        style_limit=_as_distance(LIMIT),
+        train_words=_words(split.train),
         test_words=_words(test),
         test_articles=len(test),
         seed=seed,
@@ -117,6 +115,11 @@ def _predict(test: Sequence[Article], engine: Engine, advance: Advance) -> tuple
         bits += (engine.score([article]).bits_per_byte or 0) * size_in_bytes([article])
         advance((done := done + size_in_bytes([article])) / size)
     return bits / size, None
+
+
+def _as_distance(deviation: float) -> float:
+    """1 for the author's typical passage, and above 0 for any."""
+    return 1 + deviation / 4 if deviation > 0 else math.exp(deviation / 4)
 
 
 def _write_like(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from writealike.article import Article
-from writealike.errors import counted
+from writealike.errors import counted, listed
 
 ROUGH_BELOW = 5_000
 
@@ -42,10 +42,6 @@ class Row:
         }
 
 
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-
-
 def _shown(figure: float | None, form: str) -> str:
     return "-" if figure is None else format(figure, form)
 
@@ -58,7 +54,7 @@ class Comparison:
     shuffled: Row
     """The same words in random order: what nonsense scores."""
     style_limit: float
-    """19 in 20 of the author's training passages lie within it. Their held-out ones need not."""
+    """About nine in ten of the author's unseen passages lie within it."""
     train_words: int
     test_words: int
     test_articles: int
@@ -112,7 +108,7 @@ class Comparison:
     def _on_sense(self, able: list[str]) -> str:
         """No figure sees sense, so this rests on what kind of model each engine is."""
         senseless = [name for name in able if name != "transformer"]
-        nonsense = f"What {_listed(senseless)} write{'s' * (len(senseless) == 1)} does not make sense. " * bool(
+        nonsense = f"What {listed(senseless)} write{'s' * (len(senseless) == 1)} does not make sense. " * bool(
             senseless
         )
         if "transformer" in able:
@@ -149,8 +145,8 @@ class Comparison:
         if self.author.style > self.style_limit:
             return f"The style figure shows nothing here: even the author's unseen writing is outside {limit}."
         styles = {name: row.style for name, row in self.engines.items() if row.style is not None}
-        within = _listed(["the author", *(name for name, style in styles.items() if style <= self.style_limit)])
-        outside = _listed([*(name for name, style in styles.items() if style > self.style_limit), "shuffled words"])
+        within = listed(["the author", *(name for name, style in styles.items() if style <= self.style_limit)])
+        outside = listed([*(name for name, style in styles.items() if style > self.style_limit), "shuffled words"])
         return f"In small words, punctuation and lengths, {limit} is met by {within}, and missed by {outside}."
 
     def to_dict(self) -> dict[str, Any]:

@@ -22,6 +22,27 @@ yeah yes
 """
 """These two fill an English message whatever it is about, and an archive of essays has them too seldom to show it."""
 
+MANNER_WORDS = """
+absolutely accordingly actually additionally admittedly albeit alas amazing amidst amongst anyhow anyway apparently
+arguably awesome awfully basically besides certainly clearly compelling completely comprehensive consequently
+considerably conversely crucial crucially daunting definitely delve delves delving effectively effortlessly elevate
+embark embrace emphasize empower empowers enhance enhances ensure ensures ensuring entirely especially essential
+essentially eventually evidently exceedingly extremely facilitate facilitates fairly fascinating finally firstly
+fortunately foster fostering fosters frankly frequently fundamentally furthermore generally genuine genuinely gonna
+gotta gradually hence henceforth holistic honestly hopefully impactful importantly increasingly incredible incredibly
+indeed inevitably inherently insightful interestingly intricate intriguing invaluable kinda largely lastly leverage
+leverages leveraging likewise literally maybe meaningful meanwhile merely meticulous meticulously moreover mostly
+multifaceted myriad namely naturally nevertheless nonetheless notably noteworthy notwithstanding nuanced numerous
+obviously occasionally overall paramount particularly pivotal plethora precisely presumably pretty primarily probably
+profound profoundly rarely regarding regardless relatively remarkable remarkably robust seamless seamlessly secondly
+seldom showcase significant significantly similarly simply somewhat specifically straightforward streamline strive
+subsequently substantial substantially surely surprisingly testament thankfully thereby therefore thereof thoughtful
+totally transformative truly typically ultimately underscore underscores undoubtedly unfortunately unprecedented
+usually utilise utilize utilized utilizing utterly valuable various versatile vibrant vital whereas whereby wherein
+whilst wonderful
+"""
+"""English words that a writer may take or leave, on any subject."""
+
 # Each language's "and", and how it opens a list of further things.
 _LIST_WORDS = {
     "en": ("and", "Also "), "bg": ("и", "Също: "), "da": ("og", "Desuden: "), "de": ("und", "Außerdem: "),
