@@ -158,3 +158,11 @@ def test_a_draft_is_kept_and_finished(voice):
 def test_a_subject_reaches_the_title(voice):
     titles = [voice.write(about="the wheelbarrow", words=30, seed=seed).title for seed in range(6)]
     assert sum("wheelbarrow" in title.lower() for title in titles) >= 3
+
+
+def test_titles(voice):
+    titles = voice.say(8, titles=True, max_chars=60, ban="shed", seed=0)
+    real = [words_of(article.title) for article in voice.articles]
+    assert len(set(titles)) == 8
+    assert all(len(title) <= 60 and "shed" not in words_of(title) and words_of(title) not in real for title in titles)
+    assert "slugs" in words_of(voice.say(titles=True, about="any news of the slugs?", seed=0)[0])

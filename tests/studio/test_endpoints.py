@@ -36,6 +36,14 @@ def test_twenty_clients_at_once_get_what_python_gives(client, sample):
     assert answers == [(sample.say(5, **each), sample.write(words=120, **each).markdown()) for each in options]
 
 
+def test_titles_and_likeness_are_what_python_gives(client, sample):
+    said = client.post("api/say", json={"titles": True, "about": "compost", "n": 3, "seed": 1}).json()["sentences"]
+    assert said == sample.say(3, titles=True, about="compost", seed=1)
+    text = sample.articles[0].markdown()
+    answer, check = client.post("api/check", json={"text": text}).json(), sample.check(text)
+    assert (answer["sounds_like"], answer["likeness"], answer["reasons"]) == (True, check.likeness, check.reasons)
+
+
 def test_the_command_writes_the_streamed_article_again(client):
     request = {"title": "It's $HOME; `x`", "heading": ["-a", "b"], "words": 150, "temperature": 1.2, "stream": True}
     *growing, last = map(json.loads, client.post("api/write", json=request).text.splitlines())

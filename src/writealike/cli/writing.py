@@ -84,7 +84,7 @@ def write(
 @share_option
 @flags("learning", LearnOptions)
 def say(sources: Sequence[str], options: Given, share: list[float] | None, learning: Given) -> None:
-    """Write new sentences, one a line."""
+    """Write new sentences or titles, one a line."""
     voice = _open_voice(sources, share, learning)
     run = _settle_engine_and_seed(voice, options)
     lines = voice.say(**options)

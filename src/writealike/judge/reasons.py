@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from writealike.engines.archive import Archive
 from writealike.errors import counted, listed
-from writealike.text.languages import FUNCTION_WORDS, MANNER_WORDS
+from writealike.text.languages import MANNER_WORDS
 from writealike.text.style import Style, log_ratios
 from writealike.text.traits import COMMA, MARKS, OPENING, Prose
 from writealike.text.words import fold_word, hash_pieces, hash_words
@@ -20,7 +20,6 @@ _MOST_REASONS, _MOST_WORDS_NAMED = 6, 5
 _WORTH_SAYING, _WORTH_SAYING_ANYWAY = 0.7, 3.0  # in nats; a text that passes is told only of the plainest
 _NOTABLE_RATIO, _LEAST_DIFFERENCE, _HARDLY_EVER = 1.2, 3, 0.2
 _MEANS_NEVER = 20_000  # words in which a word must be missing
-_FUNCTION_WORDS_ELSEWHERE = 60  # the commonest words of another language
 _PLURALS = {"dash": "dashes", "slash": "slashes", "ellipsis": "ellipses"}
 
 
@@ -63,10 +62,8 @@ def _surprise_of_mean(these: NDArray[Any], yours: NDArray[Any]) -> float:
 def _counts(text: Prose, style: Style) -> Iterator[Reason]:
     counts, expected = style.traits.find(text).by_passage(1).counts[0], style.rates * text.words
     surprises = log_ratios(counts, np.maximum(counts, 1e-9), expected, style.dispersion)
-    small = {*style.traits.words[:_FUNCTION_WORDS_ELSEWHERE]}
-    if style.is_english:
-        manner = {*FUNCTION_WORDS.split(), *MANNER_WORDS.split()}
-        small = {word for word in style.traits.words if fold_word(word) in manner}
+    on_no_subject = style.small_words.union(MANNER_WORDS.split())
+    small = {word for word in style.traits.words if fold_word(word) in on_no_subject}
     kinds = (
         {*MARKS} - {"<full stop>"},  # the length of sentences says it better
         {f"{OPENING} {word}" for word in small},

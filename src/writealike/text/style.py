@@ -10,14 +10,16 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import numpy as np
 
 from writealike.article import Article, Block
 from writealike.text.corpus import Corpus, Splitting
+from writealike.text.languages import FUNCTION_WORDS
 from writealike.text.traits import Floats, Prose, Sightings, Tally, Traits
+from writealike.text.words import fold_word
 
 LIMIT = 1.4
 """The deviation within which a text is like the author. About nine in ten of their unseen posts are."""
@@ -32,7 +34,7 @@ _MOST_EVIDENCE = 1.0  # from one trait, in nats, so that no word of a post's sub
 _COMMON = 1 / 400  # a rarer trait adds only noise to the distance
 _ENGLISH_SHARE = 0.4  # the registers' words make up about 60% of English prose
 _LEEWAY = 1.2  # standard deviations that the distance is allowed, where there is a ratio too
-_SIZE_STEP = 1.1
+_SIZE_STEP, _SMALL_WORDS = 1.1, 50
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,12 @@ class Style:
         """How often the author has each trait, for each word."""
         self.dispersion = _dispersion(own)
         """How much more each count varies than by chance: its variance is mean + dispersion × mean²."""
+
+    @cached_property
+    def small_words(self) -> frozenset[str]:
+        """Those that carry grammar and no subject, folded. Outside English, they are taken to be the commonest."""
+        words = FUNCTION_WORDS.split() if self.is_english else self.traits.words[:_SMALL_WORDS]
+        return frozenset(map(fold_word, words))
 
     def score(self, passage: str) -> float:
         """Higher is more like the author. It is not calibrated, but ranks tidy passages of any one length."""

@@ -15,7 +15,7 @@ from writealike.text.sentences import Ending, ending_of, split_sentences
 from writealike.text.words import NOT_A_WORD, Hashes, hash_words
 from writealike.write.guards.brackets import attached, is_closed
 from writealike.write.guards.copying import is_exempt
-from writealike.write.guards.rules import Rule
+from writealike.write.guards.rules import HEADLINE_ENDINGS, Rule
 from writealike.write.outline import HEADING_NUMBER, BlockPlan, headline_key
 from writealike.write.request import Prompt, Request
 
@@ -23,7 +23,6 @@ TOLERANCE = 0.1
 """How far the length of the body may be from what was asked."""
 
 HEADLINES = ("title", "subtitle", "heading")
-_HEADLINE_ENDINGS = frozenset({Ending.STOP, Ending.BARE})
 _NO_WORDS = np.empty(0, np.uint64)
 _NEIGHBOURING_CHARACTERS = 300
 
@@ -109,7 +108,7 @@ class Draft:
         role, guards = passage.plan.role, self.guards
         if not sentence.strip():
             return Rule.UNFINISHED
-        endings = _HEADLINE_ENDINGS if role in HEADLINES else guards.endings | {passage.plan.ending}
+        endings = HEADLINE_ENDINGS if role in HEADLINES else guards.endings | {passage.plan.ending}
         if fault := guards.fault(sentence, endings, passage.typed, prose=role in ("paragraph", "quote")):
             return fault
         key = headline_key(sentence)

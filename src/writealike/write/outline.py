@@ -21,7 +21,7 @@ from writealike.text.words import fold_words
 
 _LONGEST_DEFAULT = 1_000
 _SAMPLE_WORDS = 200_000
-_ENOUGH_TITLES = 8
+ENOUGH_TITLES = 8
 _SHORTEST_SECTION = 60
 HEADING_NUMBER = re.compile(r"^\s*(?:\d{1,2}|[ivxIVX]{1,4})[.)] ")
 _RECURRING_SHARE = 0.03  # in a large archive, two articles share a heading by chance
@@ -70,7 +70,7 @@ class Outliner:
         self._lengths = np.array([article.words for article in self._articles])
         self._splitting = splitting
         self.titles = frozenset(headline_key(article.title) for article in articles if article.title)
-        self.learns_titles = len(self.titles) >= _ENOUGH_TITLES
+        self.learns_titles = len(self.titles) >= ENOUGH_TITLES
         self.default_words = min(_LONGEST_DEFAULT, round(statistics.median(self._lengths.tolist())))
 
     @cached_property

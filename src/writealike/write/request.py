@@ -17,6 +17,7 @@ from writealike.write.guards.brackets import attached
 from writealike.write.guards.constraints import Constraints
 from writealike.write.guards.filters import Filters, banned_phrase
 from writealike.write.guards.rules import Guards, Rule
+from writealike.write.outline import headline_key
 from writealike.write.sampling import Sampling
 
 Prompt = list[tuple[Mark, str]]
@@ -73,18 +74,21 @@ class Request:
         text = attached(typed, text) if typed else text
         text = guards.quotes.set(text.removesuffix(end), typed) + end if end else guards.quotes.set(text, typed)
         line = (typed + text).strip().replace("\n", _LINE_BREAK)
-        fault = (
-            Rule.REPEAT
-            if line in self.said
-            else guards.unmet(line) or guards.fault(text, guards.endings, typed, screened=screened)
-        )
+        key = headline_key(line) if guards.titles else line
+        fault: Rule | None
+        if guards.titles and (not key or key in self.said or guards.has_real_title(line)):
+            fault = Rule.OLD_TITLE
+        elif key in self.said:
+            fault = Rule.REPEAT
+        else:
+            fault = guards.unmet(line) or guards.fault(text, guards.endings, typed, not guards.titles, screened)
         # Unspaced text may part into other words than the tokens that it was made of.
         if not fault and (not copy_checked or has_unspaced(line)) and guards.copies_alone(text, typed):
             fault = Rule.COPY
         if fault:
             self.refusals[fault] += 1
             return None
-        self.said.add(line)
+        self.said.add(key)
         return line
 
     def failure(self, what: str) -> CannotWriteError:
@@ -93,7 +97,7 @@ class Request:
         rule = max(blame, key=blame.__getitem__, default=Rule.REPEAT)
         fewest, usual = self.guards.constraints.min_words or 0, self.guards.habits.sentence_tokens
         # The longer a sentence, the surer it is to break some rule, however large the archive.
-        if fewest > _FAR_LONGER * usual and rule not in _USERS_RULES - {Rule.MIN_WORDS}:
+        if not self.guards.titles and fewest > _FAR_LONGER * usual and rule not in _USERS_RULES - {Rule.MIN_WORDS}:
             return CannotWriteError(
                 f"{what}: --min-words {fewest} is far beyond the author's sentences, which average {usual:.0f} words. "
                 "Lower it, or use write for longer text."

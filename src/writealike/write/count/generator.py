@@ -36,6 +36,10 @@ class CountGenerator:
         self._used: set[tuple[str, ...]] = set()
 
     def sentences(self, typed: str, wanted: int, prompt: Callable[[], Prompt]) -> Iterator[str]:
+        if self._guards.titles:
+            from writealike.write.count.titles import Titles
+
+            return Titles(self._walker, self._archive, typed).find()
         return Sentences(self._walker, typed).find(wanted)
 
     def write_headlines(self, draft: Draft) -> None:

@@ -48,6 +48,9 @@ class Rule(Enum):
     MIN_WORDS = "were shorter than --min-words. Lower it"
     INCLUDE = "could not work in the words of --include. Choose others, or leave more room"
     TITLE = "gave one of the archive's own titles. Give a --title"
+    OLD_TITLE = (
+        "gave a title that the archive has, or that was said already. Add more posts with titles, or ask for fewer"
+    )
 
 
 # One quick scan for any character that the slower checks care about. Most sentences have none.
@@ -59,6 +62,9 @@ _WORTH_A_LOOK = re.compile(
 _HANDLE_OR_LINK = r"[@＠]\w[\w.@-]*|(?:https?://|www\.)[!-~]*"
 _ANY_ENDING = frozenset(Ending)
 _STOP = frozenset({Ending.STOP})
+HEADLINE_ENDINGS = frozenset({Ending.STOP, Ending.BARE})
+# In words. A short title is mostly its frame, as "The trouble with the" is, so no share of it makes a copy.
+_LONG_TITLE, _TELLING_TITLE = 7, 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,10 +80,14 @@ class Guards:
     constraints: Constraints = Constraints()  # noqa: RUF009 (it is frozen)
     heard: frozenset[tuple[str, ...]] = frozenset()
     """Runs of words from the text that is being answered or continued."""
+    titles: frozenset[str] = frozenset()
+    """Where the lines are to be titles, the archive's own, by `headline_key`."""
 
     @cached_property
     def endings(self) -> frozenset[Ending]:
-        """How a sentence of running text may end."""
+        """How a sentence of running text may end, or a title if that is what is asked for."""
+        if self.titles:
+            return HEADLINE_ENDINGS
         return _STOP if self.habits.stops else _ANY_ENDING
 
     def holding_to(self, wanted: Constraints) -> Guards:
@@ -91,7 +101,7 @@ class Guards:
                     f"{flag} holds what looks like {what}. Ask for other words, or let it through with --allow."
                 )
         if include or end:
-            if end and self.habits.stops:
+            if end and self.habits.stops and not self.titles:
                 end = with_stop(end, FULL_STOPS[self.habits.full_stop])
             wanted = replace(wanted, include=include, end=end)
         return replace(self, constraints=wanted)
@@ -148,6 +158,17 @@ class Guards:
             return Rule.INCLUDE
         return None
 
+    def has_real_title(self, line: str) -> bool:
+        """Whether a line is one of the archive's titles, or holds one that the user did not type."""
+        words, wanted = fold_words(line), self.constraints
+        typed = " | ".join(" ".join(fold_words(each)) for each in (wanted.start, wanted.include, wanted.end))
+        runs = (
+            words[first:end] for first in range(len(words)) for end in range(first + _TELLING_TITLE, len(words) + 1)
+        )
+        return " ".join(words) in self.titles or any(
+            run in self.titles and run not in typed for run in map(" ".join, runs)
+        )
+
     def copies_alone(self, text: str, typed: str) -> bool:
         if not self.copy_guard:
             return False
@@ -158,6 +179,8 @@ class Guards:
         guard, whole = self.copy_guard, hashes[typed + text]
         if guard.is_whole(whole) or (typed and guard.is_whole(hashes[opening + text])):
             return True
+        if self.titles and len(whole) < _LONG_TITLE:
+            return any(guard.copies(whole[:0], hashes[each], whole[:0]) for each in stretches)
         return any(guard.copies_alone(hashes[each], len(whole) - len(hashes[each])) for each in stretches)
 
     def check_typed(self, text: str, flag: str) -> None:

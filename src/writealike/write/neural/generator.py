@@ -21,11 +21,13 @@ from writealike.write.neural.context import ContextWindow
 from writealike.write.neural.logits import NEVER, SentenceSpec, encode_in_a_sentence
 from writealike.write.neural.scheduler import Job, Scheduler
 from writealike.write.neural.sentence import SentenceWriter
+from writealike.write.neural.titles import TitleCue, examples, key_words_of
 from writealike.write.request import Prompt, Request
 
 _SLOTS_FOR_SECTIONS, _SLOTS_FOR_SENTENCES = 8, 16
 _PATIENCE = 100  # sentences in a row that may fail before `say` gives up
 _CHARACTERS_A_WORD = 5.5
+_LONGEST_TITLE = 20  # words
 
 
 class NeuralGenerator:
@@ -51,14 +53,15 @@ class NeuralGenerator:
         width = min(wanted, _SLOTS_FOR_SENTENCES)
         scheduler = Scheduler(self._engine.slots(width), width)
         refused: list[list[int]] = []
-        scheduler.waiting.extend(self._say(typed, prompt, refused) for _ in range(width))
+        cue = self._title_cue(prompt()) if self._guards.titles else None
+        scheduler.waiting.extend(self._say(typed, prompt, refused, cue) for _ in range(width))
         for line in scheduler.results():
             if line:
                 refused.clear()
                 yield line
             elif len(refused) >= _PATIENCE:
                 return
-            scheduler.waiting.append(self._say(typed, prompt, refused))
+            scheduler.waiting.append(self._say(typed, prompt, refused, cue))
 
     def write_headlines(self, draft: Draft) -> None:
         repetition = self._repetition(draft)
@@ -81,20 +84,33 @@ class NeuralGenerator:
             self._scheduler.waiting.append(body.write(section, window))
         self._scheduler.finish()
 
-    def _say(self, typed: str, prompt: Callable[[], Prompt], refused: list[list[int]]) -> Job[str | None]:
+    def _title_cue(self, message: Prompt) -> TitleCue:
+        """One for all of the titles, so that it is read only once. An lstm has never seen a title after a title."""
+        words = [word for _, text in message for word in key_words_of(text, self._archive) if self._can_write(word)]
+        is_shown = self._engine.name == "transformer"
+        return TitleCue(examples(self._archive, words, self._request.rng) if is_shown else [], words)
+
+    def _say(
+        self, typed: str, prompt: Callable[[], Prompt], refused: list[list[int]], title: TitleCue | None
+    ) -> Job[str | None]:
         wanted, typed_words, lines = self._guards.constraints, len(split_words(typed)), []
 
         def admit(text: str) -> bool:
-            text = text if typed else split_label(text)[1]
-            if not typed and ":" in text and text.lstrip().startswith(self._speakers):
-                return False
+            if title:
+                # Keeping to the subject is no rule, so it gives way when it keeps failing.
+                if len(refused) < _PATIENCE // 2 and not title.is_met_by(typed + text):
+                    return False
+            elif not typed:
+                text = split_label(text)[1]
+                if ":" in text and text.lstrip().startswith(self._speakers):
+                    return False
             lines.append(self._request.admit_line(text, typed))
             return bool(lines[-1])
 
-        window = ContextWindow.under(self._engine, prompt())
-        window.open("paragraph", typed)
+        window = ContextWindow.under(self._engine, title.prompt if title else prompt())
+        window.open("title" if title else "paragraph", typed)
         rooms = {
-            Rule.UNFINISHED: math.inf,
+            Rule.UNFINISHED: _LONGEST_TITLE + (wanted.min_words or 0) if title else math.inf,
             Rule.MAX_WORDS: (wanted.max_words or math.inf) - typed_words,
             Rule.MAX_CHARS: ((wanted.max_chars or math.inf) - len(typed)) / _CHARACTERS_A_WORD,
         }
@@ -102,7 +118,7 @@ class NeuralGenerator:
             admit=admit,
             repetition=RepetitionPenalty(self._repetition_rate),
             typed=typed,
-            include=wanted.missing_phrase,
+            include=wanted.missing_phrase or (title.key_words[0] if title and not title.is_met_by(typed) else ""),
             fewest_words=(fewest := (wanted.min_words or 0) - typed_words),
             room=min(rooms.values()),
             too_long=min(rooms, key=rooms.__getitem__),

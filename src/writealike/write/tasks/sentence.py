@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from writealike.engines.protocol import Engine
+from writealike.errors import TooLittleTextError, counted
 from writealike.options import FilePath, Options, option
 from writealike.segmentation import space_between
 from writealike.text.sentences import Ending, ending_of
@@ -13,6 +14,7 @@ from writealike.text.words import count_words, hash_words
 from writealike.write.count.topics import topics_of
 from writealike.write.guards.constraints import Constraints, typed_text
 from writealike.write.guards.filters import Filters
+from writealike.write.outline import ENOUGH_TITLES, headline_key
 from writealike.write.request import Controls, Prompt, Request
 from writealike.write.writer import Writer
 
@@ -33,6 +35,7 @@ class BotOptions(Filters, History):
 class SayOptions(Controls, Constraints, History):
     n: int = option("How many, all different.", "N", default=1, kw_only=False, least=1, most=1_000_000)
     about: str = option("The subject, which may be a whole message.", "TEXT", default="", convert=typed_text)
+    titles: bool = option("Titles in place of sentences.", default=False)
 
 
 class Lines(list[str]):
@@ -46,8 +49,10 @@ class Lines(list[str]):
 def say(writer: Writer, engine: Engine, options: SayOptions, said: Iterable[str] = ()) -> Lines:
     """`said` holds lines that must not come again."""
     request = writer.request(engine, options, typed=options.start + options.end)
+    if options.titles:
+        request = replace(request, guards=replace(request.guards, titles=_titles_of(writer)))
     request = request.holding_to(options.part(Constraints))
-    request.said.update(map(request.guards.quotes.set, said))
+    request.said.update(map(headline_key if options.titles else request.guards.quotes.set, said))
     message = request.guards.sayable(options.about)
     if options.about:
         subject = topics_of(writer.archive).subject_of(message, leading=True) if engine.family == "count" else None
@@ -59,11 +64,21 @@ def say(writer: Writer, engine: Engine, options: SayOptions, said: Iterable[str]
         sentences = list(islice(task.sentences(request, options.start, missing), missing))
         if len(sentences) < missing:
             found = len(lines) + len(sentences)
+            what = "title" if options.titles else "sentence"
             raise request.failure(
-                f"Found only {found:,} of {options.n:,} different sentences" if found else "Could not write a sentence"
+                f"Found only {found:,} of {options.n:,} different {what}s" if found else f"Could not write a {what}"
             )
         lines += task.usual_posts(sentences)
     return Lines(lines, _notes(lines, request) if options.about and engine.family == "count" else ())
+
+
+def _titles_of(writer: Writer) -> frozenset[str]:
+    if not (outliner := writer.outliner).learns_titles:
+        raise TooLittleTextError(
+            f"The archive has {counted(len(outliner.titles), 'different title')}, and --titles needs {ENOUGH_TITLES} "
+            "to learn from. Add posts that have titles, or drop --titles."
+        )
+    return outliner.titles
 
 
 def _notes(lines: list[str], request: Request) -> Iterator[str]:
@@ -86,6 +101,8 @@ class _SayTask:
     def _prompt(self) -> Prompt:
         """With no title, an engine that learned titled posts falls back on its base's voice."""
         articles, request = self.writer.archive.articles, self.request
+        if request.guards.titles:
+            return [("title", self.message)] if self.message else []
         title = self.message or request.guards.constraints.include
         title = title or articles[int(request.rng.integers(len(articles)))].title or ""
         return [("title", title)] if title else []
@@ -93,7 +110,7 @@ class _SayTask:
     def usual_posts(self, sentences: list[str]) -> list[str]:
         """Where the archive is made of short posts, each sentence grows to the length of one of them."""
         wanted, shapes = self.request.guards.constraints, self.request.guards.habits.post_sentences
-        if len(shapes) <= 2 or wanted.end:
+        if len(shapes) <= 2 or wanted.end or self.request.guards.titles:
             return sentences
         # The first sentence has met the constraints, and the others have only to fit.
         request = self.request.holding_to(Constraints(max_words=wanted.max_words, max_chars=wanted.max_chars))
@@ -108,7 +125,7 @@ class _SayTask:
         """Where --min-words is more than the author's usual sentence, posts of several sentences on one subject."""
         wanted, habits = self.request.guards.constraints, self.request.guards.habits
         count = min(_MOST_SENTENCES, math.ceil((fewest := wanted.min_words or 0) / habits.sentence_tokens))
-        if count < 2 or wanted.end or not habits.stops:
+        if count < 2 or wanted.end or not habits.stops or self.request.guards.titles:
             return
         opening = self.request.holding_to(replace(wanted, min_words=math.ceil(_LEAST_SHARE * fewest / count)))
         failures = 0
