@@ -178,12 +178,13 @@ class Titles:
             tokens = corpus.vocabulary[corpus.tokens[first + 1 : end - 1]].tolist()
             at = place - first - 1
             for topic in self._topics(tokens):
-                if topic.start <= at < topic.stop <= topic.start + _LONGEST_PHRASE:
+                if topic.start <= at < topic.stop:
                     found.append((self._setting(tokens, topic), _bare(tokens[topic]), _bare([tokens[at]])))
         times, mentions = Counter(join(phrase) for _, phrase, _ in found), dict[tuple[str, str], list[Tokens]]()
         for setting, phrase, word in found:
             # Words that met only once may be no phrase.
-            mentions.setdefault(setting, []).append(phrase if times[join(phrase)] > 1 else word)
+            is_phrase = times[join(phrase)] > 1 and len(phrase) <= _LONGEST_PHRASE
+            mentions.setdefault(setting, []).append(phrase if is_phrase else word)
         return mentions
 
     def _with(self, tokens: Tokens, topic: slice, phrase: Tokens) -> Tokens:
