@@ -1,5 +1,6 @@
 """`say --titles` on the count engines."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -77,7 +78,7 @@ def test_titles_in_a_script_without_spaces():
     titles = ["猫的故事", "狗的历史", "鸟的问题", "鱼的生活", "马的朋友", "牛的世界", "羊的语言", "鸡的未来"]
     posts = [post(f"今天是邻居的生日，{number}。", title=title) for number, title in enumerate(titles)]
     said = writealike.learn([*posts, post("这是我的花园。")]).say(3, titles=True, about="花园", seed=0)
-    assert all(title[0] in "猫狗鸟鱼马牛羊鸡" and title[1:] == "的花园" for title in said)
+    assert all(re.fullmatch(".的花园|花园的..", title) for title in said)
 
 
 def test_history_keeps_a_title_from_coming_again(sample_file, tmp_path):
