@@ -21,16 +21,16 @@ from writealike.errors import (
 )
 from writealike.options import Options
 from writealike.read import Reading, ReadOptions
+from writealike.read.markdown_blocks import SourceBlock
 from writealike.sample import sample_paths
 from writealike.write.tasks.article import WriteOptions
-from writealike.write.tasks.paragraph import ParagraphOptions
 from writealike.write.tasks.rewrite import RewriteOptions
 from writealike.write.tasks.sentence import SayOptions
 
 __all__ = [
     "Article", "Blend", "Block", "CannotWriteError", "EngineError", "EvidenceOptions", "NextOptions", "OptionError",
-    "Options", "ParagraphOptions", "ReadError", "ReadOptions", "Reading", "RewriteOptions", "RoundOptions",
-    "SavedElsewhereError", "SayOptions", "TooLittleTextError", "Voice", "VoiceFileError", "WouldDropEnginesError",
+    "Options", "ReadError", "ReadOptions", "Reading", "RewriteOptions", "RoundOptions", "SavedElsewhereError",
+    "SayOptions", "SourceBlock", "TooLittleTextError", "Voice", "VoiceFileError", "WouldDropEnginesError",
     "WriteOptions", "WritealikeError", "blend", "learn", "learn_text", "load", "read_sources", "sample_paths",
     "split_draft",
 ]  # fmt: skip

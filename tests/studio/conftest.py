@@ -4,7 +4,7 @@ import pytest
 
 
 class Held:
-    """A real voice that stops after each sentence until it is let go, as a slow engine would."""
+    """A real voice that stops each time that it reports, until it is let go, as a slow engine would."""
 
     def __init__(self, voice):
         self._voice = voice
@@ -13,15 +13,21 @@ class Held:
     def __getattr__(self, name):
         return getattr(self._voice, name)
 
-    def write(self, on_progress, **options):
-        def slowly(article):
-            on_progress(article)
-            self.go_on.wait(0.2)
+    def write(self, **options):
+        return self._hold(self._voice.write, **options)
+
+    def compare(self, **options):
+        return self._hold(self._voice.compare, **options)
+
+    def _hold(self, work, on_progress, **options):
+        def slowly(progress):
+            on_progress(progress)
+            self.go_on.wait(0.3)
 
         try:
-            article = self._voice.write(on_progress=slowly, **options)
+            result = work(on_progress=slowly, **options)
             self.completed = True
-            return article
+            return result
         finally:
             self.ended.set()
 

@@ -64,6 +64,8 @@ def test_next_and_the_passages_behind_it(serve):
         assert client.post("api/next", json={"words": "and the"}).json() == {
             "next": [["dog,", 0.5], ["bird", 0.5]],
             "context": 2,
+            "attached": [],
+            "contexts": [],
         }
         found = client.post("api/evidence", json={"words": "and the", "word": "dog,"}).json()
         [sighting] = found["sightings"]
@@ -90,7 +92,8 @@ def test_a_round_has_one_real_passage_and_an_imitation_of_like_length(client, sa
 def test_other_sites_are_refused(client, headers):
     assert client.get("api/info").json()["articles"] == 20
     assert client.get("api/info", headers=headers).status_code == 403
-    assert client.post("api/say", json={}, headers=headers).status_code == 403
+    for path in ("say", "voices/upload", "voices/sample", "voices/tune", "kept/version"):
+        assert client.post(f"api/{path}", json={}, headers=headers).status_code == 403
 
 
 @pytest.mark.parametrize(
@@ -104,6 +107,11 @@ def test_other_sites_are_refused(client, headers):
         ("say", {"engine": "lstm"}, 400, "tune"),
         ("say", [], 422, "JSON object"),
         ("check", {"text": "a " * 600_000}, 413, "at most"),
+        ("voices/tune", {"engine": "transformer", "minutes": 1, "base": "gpt2"}, 422, "base"),
+        ("voices/tune", {"engine": "transformer", "minutes": 10**6}, 422, "minutes"),
+        ("voices/switch", {"voice": "other.voice"}, 400, "no longer"),
+        ("voices/read", {"upload": "posts"}, 400, "once more"),
+        ("desk/redo", {"markdown": "# Title", "block": 0, "engine": "markov"}, 400, "no paragraph"),
         ("nothing", {}, 404, "Not Found"),
     ],
     ids=lambda value: str(value)[:20],

@@ -27,7 +27,7 @@ _MODULES = {
     "add": "voices",
     "remove": "voices",
     "export": "voices",
-    "serve": "voices",
+    "serve": "serve",
 }
 
 

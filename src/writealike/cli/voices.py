@@ -13,13 +13,10 @@ from writealike import Article
 from writealike.api.options import ExportOptions, LearnOptions, RemoveOptions
 from writealike.cli.flags import flags, force_option, json_option, sources_argument, voice_argument
 from writealike.cli.shared import Given, learn_sources, note, print_json, read_sources
-from writealike.errors import counted, needing_extra
+from writealike.errors import counted
 from writealike.read import ReadOptions
 from writealike.store import check_voice_output
-from writealike.store.output import say_anew
-from writealike.text.corpus import Splitting
 from writealike.text.tokens import UNTIDY
-from writealike.write.tasks.sentence import BotOptions
 
 _MOST_NAMED = 50
 
@@ -143,28 +140,6 @@ def export(voice_path: str, options: Given) -> None:
     """Save the ngram engine as an ARPA file, which KenLM and SRILM read."""
     writealike.load(voice_path).export(**options)
     note(f"Wrote {options['arpa']}")
-
-
-@click.command()
-@voice_argument
-@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 takes any free port.")
-@click.option("--open/--no-open", "opens", default=None, help="Open a browser.  [default: from a terminal]")
-@flags("options", BotOptions)
-def serve(voice_path: str, port: int, opens: bool | None, options: Given) -> None:
-    """Open a studio in the browser, for this computer only."""
-    voice = writealike.load(voice_path)
-    # A file that cannot be used is better found now than by the first request.
-    bot = BotOptions(**options)
-    bot.bans()
-    if bot.history:
-        say_anew(Path(bot.history), Splitting(), lambda said: [])
-    with needing_extra("studio", "The studio"):
-        from writealike.studio.server import Studio
-    studio = Studio(voice, voice_path, port, **options)
-    note(f"The studio is at {studio.address} (Ctrl-C stops it)")
-    if sys.stderr.isatty() if opens is None else opens:
-        click.launch(studio.address)
-    studio.run()
 
 
 def _list_articles(heading: str, articles: Sequence[Article]) -> None:

@@ -6,8 +6,11 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from writealike.studio.upload import LARGEST_UPLOAD
+
 LARGEST_BODY = 1_000_000
 
+_UPLOADING = "/api/voices/upload"
 _OUR_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; "
@@ -44,6 +47,6 @@ def _refusal(headers: Headers, path: str) -> tuple[int, str] | None:
         return 403, "The studio answers only its own page, and programs on this computer."
     if "transfer-encoding" in headers:
         return 411, "Send the request with a Content-Length."
-    if int(headers.get("content-length", 0)) > LARGEST_BODY:
-        return 413, f"A request can be at most {LARGEST_BODY:,} bytes."
+    if int(headers.get("content-length", 0)) > (largest := LARGEST_UPLOAD if path == _UPLOADING else LARGEST_BODY):
+        return 413, f"A request can be at most {largest:,} bytes."
     return None

@@ -1,15 +1,19 @@
 // The Real or imitation tab.
 
-import { ask, byId, element, latestOnly, setStatus, showError } from "./page.js";
+import { flush, keep } from "./outbox.js";
+import { byId, element, fillEngines, fillList, setStatus, showError } from "./page.js";
+import { ask, latestOnly, studio } from "./server.js";
 
 const status = byId("game-status");
 const newSignal = latestOnly();
-const scores = new Map();
 
 export function open() {
-  byId("deal").onclick = byId("game-engine").onchange = deal;
+  fillEngines(byId("game-engine"), studio.voice);
+  showScores();
   deal();
 }
+
+byId("deal").onclick = byId("game-engine").onchange = deal;
 
 async function deal() {
   byId("passages").replaceChildren();
@@ -32,12 +36,19 @@ function judge(round, cards, picked) {
     card.classList.toggle("real", real);
     card.append(element("small", {}, real ? `The author${round.source ? `, in “${round.source}”` : ""}` : `Machine-written by ${round.engine}`));
   });
-  const right = picked === round.real;
+  const [id, right] = [crypto.randomUUID(), picked === round.real];
   setStatus(status, right ? "Right: that is the author." : `Fooled: that was ${round.engine}.`);
-
-  const score = scores.get(round.engine) ?? { right: 0, rounds: 0 };
-  scores.set(round.engine, { right: score.right + right, rounds: score.rounds + 1 });
-  const lines = [...scores].map(([engine, { right, rounds }]) => `Against ${engine}: ${right} of ${rounds} right`);
-  byId("score").replaceChildren(...lines.map((line) => element("li", {}, line)));
+  keep(id, "api/kept/round", { id, voice: studio.voice.key, engine: round.engine, is_right: right });
+  showScores();
   byId("deal").focus();
+}
+
+async function showScores() {
+  try {
+    await flush();
+    const scores = await ask("api/kept/scores");
+    fillList(byId("score"), scores.map(({ engine, right, rounds }) => `Against ${engine}: ${right} of ${rounds} right`));
+  } catch (error) {
+    showError(status, error);
+  }
 }

@@ -1,82 +1,82 @@
-// The Look inside tab.
+// The Look inside tab. The bars follow from what the box holds, and from nothing else.
 
-import { ask, byId, element, latestOnly, setStatus, showError } from "./page.js";
+import { byId, counted, element, fillList, setStatus, showError } from "./page.js";
+import { ask, studio } from "./server.js";
+import { clearWhy, percent, shown, showWhy } from "./why.js";
 
-const PAUSE_FOR_NEURAL = 200; // milliseconds, so that typing does not queue up work for a slow engine
-const input = byId("context");
-const newSignal = latestOnly();
-const newEvidenceSignal = latestOnly();
+const LONGEST_CONTEXT = 1000; // characters
+const box = byId("context");
+let columns = [];
 
 export function open() {
-  input.oninput = () => predict();
+  columns = Object.keys(studio.voice.temperatures).map((engine) => new Column(engine));
+  byId("engines").replaceChildren(...columns.map((column) => column.element));
   predict();
 }
 
-// Every engine is given the sentence in progress: what follows the last one that ended.
-let sentenceStart = 0;
+box.oninput = () => predict();
 
-function context() {
-  sentenceStart = Math.min(sentenceStart, input.value.length);
-  return { words: input.value.slice(sentenceStart).trim(), at_start: true };
-}
+// A line break ends a sentence that has no full stop.
+const context = () => ({ words: box.value.split("\n").at(-1).slice(-LONGEST_CONTEXT), last_sentence: true });
 
 function predict(focused) {
-  const signal = newSignal();
-  newEvidenceSignal();
-  byId("evidence").replaceChildren();
-  for (const column of document.querySelectorAll(".engine")) showBars(column, signal, column === focused);
+  box.style.height = 0;
+  box.style.height = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`;
+  if (focused) box.scrollTop = box.scrollHeight;
+  clearWhy();
+  for (const column of columns) column.update(column === focused);
 }
 
-async function showBars(column, signal, takesFocus) {
-  const status = column.querySelector(".status");
-  const counts = "counts" in column.dataset;
-  column.setAttribute("aria-busy", true);
-  try {
-    if (!counts) {
-      setStatus(status, "Thinking…", "busy");
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_FOR_NEURAL));
+class Column {
+  constructor(engine) {
+    this.engine = engine;
+    this.counts = !studio.voice.tuned.includes(engine);
+    this.status = element("p", { className: "status" });
+    this.bars = element("ol", {});
+    this.element = element("div", { className: "engine" }, element("h3", {}, engine), this.status, this.bars);
+    this.element.dataset.engine = engine;
+  }
+
+  // One request at a time, so that typing queues up no work for a slow engine. Old bars cannot be picked meanwhile.
+  async update(takesFocus) {
+    this.wanted = { ...context(), engine: this.engine };
+    this.takesFocus = takesFocus;
+    if (this.bars.inert) return;
+    this.bars.inert = true;
+    if (!this.counts) setStatus(this.status, "Thinking…", "busy");
+    let [asked, prediction] = [];
+    while (asked !== this.wanted) {
+      asked = this.wanted;
+      prediction = await ask("api/next", { ...asked, top: 10, explain: this.counts }).catch((error) => error);
     }
-    const found = await ask("api/next", { ...context(), engine: column.dataset.engine, top: 10 }, signal);
-    const rows = found.next.map(([word, chance]) => row(column, word, chance, found.next[0][1], counts));
-    column.querySelector("ol").replaceChildren(...rows);
-    const plural = found.context === 1 ? "word" : `${found.context} words`;
-    const without = context().words ? "Never saw that word, so it uses none" : "How sentences open";
-    setStatus(status, found.context ? `Using the last ${plural}` : without);
-    if (takesFocus) rows[0].firstChild.focus();
-  } catch (error) {
-    showError(status, error);
+    const hasFailed = prediction instanceof Error;
+    fillList(this.bars, hasFailed ? [] : prediction.next.map(([word, chance]) => this.row(asked, prediction, word, chance)));
+    this.bars.inert = false;
+    if (hasFailed) return showError(this.status, prediction);
+    setStatus(this.status, basis(prediction));
+    if (this.takesFocus) this.bars.querySelector("button")?.focus({ preventScroll: true });
   }
-  if (!signal.aborted) column.setAttribute("aria-busy", false);
-}
 
-function row(column, word, chance, likeliest, counts) {
-  const shown = word || "(end of sentence)";
-  const percent = `${(100 * chance).toFixed(chance < 0.1 ? 1 : 0)}%`;
-  const bar = element("button", { className: "word", onclick: () => goOn(column, word) }, element("span", {}, shown), element("span", {}, percent));
-  bar.style.setProperty("--share", `${(100 * chance) / likeliest}%`);
-  const why = element("button", { className: "why", ariaLabel: `Passages behind ${shown}`, onclick: () => showEvidence(column, word) }, "why?");
-  return element("li", {}, bar, counts ? why : "");
-}
-
-function goOn(column, word) {
-  const text = input.value.trimEnd();
-  const touches = /^[.,;:!?…)\]”]+["']?$/u.test(word) || /(^|[(\[“‘]|(^|\s)["'])$/u.test(text);
-  input.value = word ? text + (touches ? "" : " ") + word : `${text} `;
-  if (!word) sentenceStart = input.value.length;
-  predict(column);
-}
-
-async function showEvidence(column, word) {
-  const place = byId("evidence");
-  try {
-    const found = await ask("api/evidence", { ...context(), engine: column.dataset.engine, word }, newEvidenceSignal());
-    const times = found.count === 1 ? "once" : `${found.count.toLocaleString("en")} times`;
-    const passages = found.sightings.map(({ before, match, after, source, title }) =>
-      element("p", { dir: "auto" }, before, element("mark", {}, match), after, element("small", {}, title ?? source)),
-    );
-    place.replaceChildren(element("h3", {}, `The archive has this ${times}`), ...passages);
-    place.scrollIntoView({ block: "nearest" });
-  } catch (error) {
-    showError(column.querySelector(".status"), error);
+  row(asked, prediction, word, chance) {
+    const onclick = () => asked === this.wanted && this.pick(word, prediction.attached.includes(word));
+    const bar = element("button", { className: "word", onclick }, element("span", {}, shown(word)), element("span", {}, percent(chance)));
+    bar.style.setProperty("--share", `${(100 * chance) / prediction.next[0][1]}%`);
+    const explain = () => showWhy(asked, word, chance, prediction.contexts).catch((error) => showError(this.status, error));
+    const why = element("button", { className: "why", ariaLabel: `Why ${shown(word)}?`, onclick: explain }, "why?");
+    return element("div", {}, bar, this.counts ? why : "");
   }
+
+  pick(word, isAttached) {
+    const text = box.value.replace(/ +$/, "");
+    box.value = word ? text + (isAttached || /(^|\n)$/.test(text) ? "" : " ") + word : `${text}\n`;
+    predict(this);
+  }
+}
+
+function basis({ contexts, context }) {
+  if (!contexts.length) return context ? `Reading ${counted(context, "word")}` : "How sentences open";
+  const at = contexts.findIndex(({ seen }) => seen);
+  const { words, at_start: atStart, name, seen } = contexts[at];
+  if (words) return `After ${name}, seen ${counted(seen, "time")}`;
+  return atStart ? "How sentences open" : `Never saw “${contexts[at - 1].words}”, so it goes by how common words are`;
 }

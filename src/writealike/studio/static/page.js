@@ -1,4 +1,4 @@
-// What every tab needs: elements, statuses and requests.
+// What every tab needs to build its part of the page.
 
 export const byId = (id) => document.getElementById(id);
 
@@ -9,32 +9,27 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+export const fillList = (list, lines) => list.replaceChildren(...lines.map((line) => element("li", {}, line)));
+export const number = (count) => count.toLocaleString("en");
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
+
 export function setStatus(line, text, state = "") {
-  line.textContent = text;
+  if (line.textContent !== text) line.textContent = text; // or a screen reader would say it again
   line.className = `status ${state}`;
 }
 
 export function showError(line, error) {
-  if (error.name === "AbortError") return;
-  const unreachable = error instanceof TypeError;
-  setStatus(line, unreachable ? "The studio does not answer. Is writealike serve still running?" : error.message, "error");
+  if (error.name !== "AbortError") setStatus(line, error.message, "error");
 }
 
-export async function request(path, body, signal) {
-  const sending = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(path, { ...sending, signal });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+// With no share, the bar only shows that something goes on.
+export function setProgress(bar, share) {
+  if (share == null) bar.removeAttribute("value");
+  else bar.value = share;
 }
 
-export const ask = async (path, body, signal) => (await request(path, body, signal)).json();
-
-// Gives a new signal each time, and aborts the one before: only the latest request may change the page.
-export function latestOnly() {
-  let controller;
-  return () => {
-    controller?.abort();
-    controller = new AbortController();
-    return controller.signal;
-  };
+export function fillEngines(select, voice) {
+  select.replaceChildren(...Object.keys(voice.temperatures).map((engine) => new Option(engine)));
+  select.value = voice.default;
 }
