@@ -112,3 +112,4 @@ def test_next_joins_pieces_into_words():
     prediction = Chain({"\n": {" we": 1}, " we": after_we} | words).next("we", at_start=True)
     likely = {word: chance for word, chance in prediction.items() if chance > 1e-4}
     assert likely == pytest.approx({"probably": 0.396, "don’t": 0.2, ",": 0.1, "C#": 0.06}, abs=1e-3)
+    assert [word for word in prediction.attached if word in likely] == [","]

@@ -60,8 +60,9 @@ def write_command(opened: OpenVoice, options: Mapping[str, Any]) -> str:
     """The command that writes an article again, from any folder."""
     words = ["writealike", "write", str(opened.path)]
     for name, values in options.items():
+        flag = f"--{name.replace('_', '-')}"
         for value in values if isinstance(values, list) else [values]:
-            words += [f"--{name.replace('_', '-')}", "-" if name == "notes" else str(value)]
+            words += [flag] * value if isinstance(value, bool) else [flag, "-" if name == "notes" else str(value)]
     piped = f"printf %s {shlex.quote(options['notes'])} | " if "notes" in options else ""
     return piped + shlex.join(words)
 
