@@ -122,7 +122,7 @@ def test_a_failed_write_leaves_something_to_copy(visit):
     page = visit(voice_of("Banks lend money."), "write")
     paste(page, "My own words.")
     page.get_by_label("A title").check()
-    page.get_by_label("Words").fill("500")
+    page.get_by_label("Words").fill("30")
     press(page, "Write")
     expect(page.locator("#write-status")).to_contain_text("too small")
     assert copied(page).split() == page.locator("#sheet .text").inner_text().split()

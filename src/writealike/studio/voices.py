@@ -109,6 +109,7 @@ class Voices:
         if not (path := next((path for path in self.paths() if key_of(path) == key), None)):
             raise OptionError(f"That voice is no longer in {self.folder}. Choose another.")
         opened = OpenVoice(path)
+        _ = opened.description  # a damaged one is refused now, while the page can still choose another
         with self._lock:
             self._open = opened
 

@@ -49,6 +49,7 @@ export async function settle() {
 
 export async function open(id) {
   await piece.load(id);
+  show({ blocks: [] }); // at once, or typing in the old blocks would change the new piece
   await settle();
 }
 

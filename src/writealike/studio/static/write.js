@@ -27,6 +27,7 @@ export async function open() {
   if (isWorking) return;
   try {
     if (!earlier) await restoreForm();
+    else if (earlier !== key) setStatus(status, "");
     const latest = (await piece.all()).find(({ voice }) => voice === key)?.piece;
     if (isWorking) return;
     await (earlier === key ? desk.settle() : desk.open(latest));
