@@ -14,7 +14,8 @@ from writealike.judge.reasons import reasons_for
 from writealike.text.style import LIMIT
 from writealike.text.traits import Prose
 
-FEWEST_WORDS, FEWEST_IN_ARCHIVE = 100, 2_000
+FEWEST_WORDS = 100
+_ARCHIVE_WORDS, _ARCHIVE_SENTENCES = 2_000, 50
 _STEEPNESS = 0.8  # puts the author's typical post at 0.9
 
 
@@ -38,12 +39,12 @@ def judge_likeness(articles: Sequence[Article], archive: Archive) -> Likeness:
     if text.words < FEWEST_WORDS:
         return _undecided(
             f"This text has {counted(text.words, 'word')} outside its headings and quotes. "
-            f"Give {FEWEST_WORDS} or more, and 500 for a sure answer."
+            f"Give {FEWEST_WORDS} or more, and 500 for a surer answer."
         )
-    if (own := archive.style.own.words) < FEWEST_IN_ARCHIVE:
-        return _undecided(
-            f"The voice has {counted(own, 'word')} of your prose. Add posts until it has {FEWEST_IN_ARCHIVE:,}."
-        )
+    own = archive.style.own
+    for unit, has, needs in (("word", own.words, _ARCHIVE_WORDS), ("sentence", len(own.sentence_words), _ARCHIVE_SENTENCES)):
+        if has < needs:
+            return _undecided(f"The voice has {counted(has, unit)} of your prose. Add posts until it has {needs:,}.")
     margin = LIMIT - float(archive.style.deviations(text).mean())
     likeness = (1 + math.tanh(_STEEPNESS * margin)) / 2
     return Likeness(margin >= 0, likeness, reasons_for(text, archive, margin >= 0))
