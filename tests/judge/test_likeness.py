@@ -88,7 +88,9 @@ def test_a_short_text_is_not_judged(voice, text):
     assert (check.sounds_like, check.likeness) == (None, 0.5) and "Give 100 or more" in check.reasons[0]
 
 
-@pytest.mark.parametrize("text, lack", [("We met at the gate.", "5 words"), ("and so on " * 1_000, "1 sentence")], ids=len)
+@pytest.mark.parametrize(
+    "text, lack", [("We met at the gate.", "5 words"), ("and so on " * 1_000, "1 sentence")], ids=len
+)
 def test_a_tiny_archive_judges_nothing(unseen, text, lack):
     check = voice_of(text).check(unseen[0])
     assert check.sounds_like is None and f"The voice has {lack}" in check.reasons[0]

@@ -42,7 +42,10 @@ def judge_likeness(articles: Sequence[Article], archive: Archive) -> Likeness:
             f"Give {FEWEST_WORDS} or more, and 500 for a surer answer."
         )
     own = archive.style.own
-    for unit, has, needs in (("word", own.words, _ARCHIVE_WORDS), ("sentence", len(own.sentence_words), _ARCHIVE_SENTENCES)):
+    for unit, has, needs in (
+        ("word", own.words, _ARCHIVE_WORDS),
+        ("sentence", len(own.sentence_words), _ARCHIVE_SENTENCES),
+    ):
         if has < needs:
             return _undecided(f"The voice has {counted(has, unit)} of your prose. Add posts until it has {needs:,}.")
     margin = LIMIT - float(archive.style.deviations(text).mean())

@@ -22,7 +22,7 @@ from writealike.text.traits import Floats, Prose, Sightings, Tally, Traits
 from writealike.text.words import fold_word
 
 LIMIT = 1.4
-"""The deviation within which a text is like the author. About nine in ten of their unseen posts are."""
+"""The deviation within which a text is like the author. Nearly nine in ten of their unseen posts are."""
 
 _PASSAGE_WORDS = 700
 _FOLDS, _MOST_PASSAGES = 10, 300
