@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from writealike.errors import EngineError, OptionError
+from writealike.train import cores
 from writealike.train.learner import Batch, Outcome, Stage, TrainingPlan
 from writealike.train.loop import PATIENCE, find_rate, train
 from writealike.train.options import TuneOptions
@@ -148,3 +149,13 @@ def test_the_rate_finder_leaves_no_trace_and_its_curve_is_plotted():
 def test_bad_options(options):
     with pytest.raises(OptionError, match=f"--{next(iter(options))}"):
         TuneOptions(**options)
+
+
+def test_threads_follow_the_cores_that_are_free(monkeypatch):
+    readings, before = iter([(0, 0), (1, 0.1), (3, 4), (6, 7), (9, 40)]), torch.get_num_threads()
+    monkeypatch.setattr(cores, "_clocks", lambda: next(readings))
+    torch.set_num_threads(2)
+    with cores.sharing_cores() as adjust:
+        threads = [adjust() or torch.get_num_threads() for _ in range(4)]
+    torch.set_num_threads(before)
+    assert threads == [2, 1, 1, 2]

@@ -10,6 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from writealike.errors import EngineError
+from writealike.train.cores import sharing_cores
 from writealike.train.learner import Learner, Stage, TrainingPlan
 from writealike.train.progress import Ending, Evaluation, Progress, RateCurve, TuneReport
 from writealike.train.run import Deadline, TuningRun, deferred_interrupt
@@ -31,8 +32,9 @@ def train(plan: TrainingPlan, run: TuningRun, checkpoint: Callable[[float], None
     `checkpoint` is called now and then with the passes made, unless the network is worse than when it was last called.
     For a run that repeats, call `torch.manual_seed(options.seed)` before building the network.
     """
-    with deferred_interrupt(run.interrupt):
-        return _Loop(plan, run, checkpoint).finish()
+    with deferred_interrupt(run.interrupt), sharing_cores() as share_cores:
+        # The number of threads changes the order of sums, and a run of so many passes has to repeat.
+        return _Loop(plan, run, checkpoint).finish(between_steps=(lambda: None) if run.options.epochs else share_cores)
 
 
 class _Loop:
@@ -60,10 +62,10 @@ class _Loop:
         self._done = 0.0
         self._saved_loss, self._saved_at = loss, self._started
 
-    def finish(self) -> TuneReport:
+    def finish(self, between_steps: Callable[[], None]) -> TuneReport:
         ending: Ending = "finished"
         for stage in self._stages:
-            if (ending := self._follow(stage)) == "interrupted":
+            if (ending := self._follow(stage, between_steps)) == "interrupted":
                 break
         self._learner.restore(self._best_weights)
         distributed = self._learner.distributed
@@ -78,11 +80,12 @@ class _Loop:
             is_main_process=distributed.rank == 0,
         )
 
-    def _follow(self, stage: Stage) -> Ending:
+    def _follow(self, stage: Stage, between_steps: Callable[[], None]) -> Ending:
         self._learner.begin(stage)
         began = evaluated = self._done
         steps = stale_evaluations = 0
         while self._done < stage.until:
+            between_steps()
             steps += 1
             rate = stage.schedule((self._done - began) / (stage.until - began))
             self._losses.append(self._learner.step(stage, rate * min(1, steps / stage.warmup_steps)))
