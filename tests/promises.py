@@ -116,6 +116,9 @@ class Checker:
                 broken.append(f"both straight and curly marks: {text_of(article)}")
         for text in filter(None, (article.title, article.subtitle)):
             broken += self.in_text(text, must_end=False)
+        kinds = "".join(block.kind[0] for block in article.blocks)
+        if re.search("(?<!i)i(?!i)|(?:^|h)[iq]", kinds):
+            broken.append(f"a list of one, or a list or quote with no lead-in: {kinds}")
         for block, follower in zip(article.blocks, [*(b.kind for b in article.blocks[1:]), None], strict=True):
             leads_in = block.text.endswith((":", "：")) and follower in ("item", "quote")
             broken += self.in_text(block.text, must_end=block.kind in ("paragraph", "quote") and not leads_in)

@@ -40,6 +40,9 @@ class Article:
     place: str | None = field(default=None, compare=False, repr=False)
     """A digest of the source's absolute path. It tells files apart, and not where their owner keeps them."""
 
+    notes: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """For whoever asked for it to be written: each point of theirs that it could not make, and the like."""
+
     def parts(self) -> Iterator[tuple[Role, str]]:
         """All of the text in reading order, each piece with its role."""
         if self.title:
@@ -98,7 +101,8 @@ class Article:
             if not (isinstance(block, dict) and block.get("kind") in KINDS and isinstance(block.get("text"), str)):
                 raise ValueError(f'a block has a "text" and a "kind", one of {", ".join(KINDS)}')
         blocks = tuple(Block(block["kind"], block["text"]) for block in record["blocks"])
-        return cls(**{name: record.get(name) for name in _TEXT_FIELDS}, blocks=blocks)
+        texts: dict[str, Any] = {name: record.get(name) for name in _TEXT_FIELDS}
+        return cls(**texts, blocks=blocks)
 
 
 def place_of(source: str | os.PathLike[str]) -> str:

@@ -1,4 +1,5 @@
 import functools
+import shutil
 
 import pytest
 
@@ -27,6 +28,17 @@ def tiny_base(tmp_path_factory):
     from tiny_bases import save_base
 
     return save_base(tmp_path_factory.mktemp("base"), steps=200)
+
+
+@pytest.fixture(scope="session")
+def chat_base(tiny_base, tmp_path_factory):
+    from writealike.engines.transformer.base import find_base
+
+    folder = shutil.copytree(tiny_base, tmp_path_factory.mktemp("chat") / "base")
+    turn = "{% for m in messages %}<|endoftext|>{{ m.content[:40] }}\n{% endfor %}"
+    (folder / "chat_template.jinja").write_text(turn)
+    (folder / "tokenizer_config.json").write_text('{"eos_token": "<|endoftext|>"}')
+    return find_base(str(folder))
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from writealike.write.guards.notices import is_out_of_place
 from writealike.write.guards.repetition import RepetitionPenalty
 from writealike.write.neural.logits import NEVER, TokenSampler
 from writealike.write.neural.scheduler import Scheduler
@@ -83,3 +84,18 @@ def test_a_longer_echo_costs_more_and_the_allowance_runs_out():
     assert costs[0] == 0
     assert repetition.can_afford("Near the old red barn.")
     assert not repetition.can_afford("They met at the old red barn on Friday.")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "midway", "at_the_end"),
+    [
+        ("UPDATE (2 May): The shed fell.", True, True),
+        ("P.S. Bring a fork.", True, True),
+        ("Thanks for reading!", True, False),
+        ("In conclusion, it leans.", True, False),
+        ("Update your fork before the frost: it rusts.", False, False),
+        ("Thanks to Priya, it stands.", False, False),
+    ],
+)
+def test_notices_and_early_sign_offs_are_out_of_place(sentence, midway, at_the_end):
+    assert (is_out_of_place(sentence, False), is_out_of_place(sentence, True)) == (midway, at_the_end)

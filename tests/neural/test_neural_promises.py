@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 from archives import post
@@ -166,3 +167,12 @@ def test_titles(voice):
     assert len(set(titles)) == 8
     assert all(len(title) <= 60 and "shed" not in words_of(title) and words_of(title) not in real for title in titles)
     assert "slugs" in words_of(voice.say(titles=True, about="any news of the slugs?", seed=0)[0])
+
+
+def test_a_list_or_a_quote_comes_only_where_the_text_announces_it(voice):
+    for seed in range(3):
+        blocks = voice.write(words=400, seed=seed).blocks
+        for before, block in pairwise([Block("heading", ""), *blocks]):
+            assert (
+                block.kind not in ("item", "quote") or before.text.endswith(":") or before.kind == block.kind == "item"
+            )

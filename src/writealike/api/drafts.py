@@ -12,7 +12,8 @@ from writealike.read.markdown_blocks import SourceBlock, cut_markdown
 
 def split_draft(text: str) -> list[SourceBlock]:
     """The blocks of Markdown text. Their sources and gaps join back to it, but for line ends and opening blanks."""
-    from writealike.api.rewriting import open_draft, prose_blocks
+    from writealike.api.given import open_draft
+    from writealike.api.rewriting import prose_blocks
 
     text = re.sub(r"\A[\s\ufeff]*\n|\A\ufeff", "", re.sub(r"\r\n?", "\n", checked("text", text, str)))
     starts = []

@@ -63,7 +63,13 @@ class Imitator:
 
     @takes(WriteOptions)
     def write(self, options: WriteOptions) -> Article:
-        """A new article, or the draft that `continue_` gives, finished."""
+        """A new article, one that says what the `notes` say, or the draft that `continue_` gives, finished."""
+        if options.notes is not None:
+            from writealike.api.given import open_notes
+            from writealike.write.tasks.notes import check_notes, write_from_notes
+
+            check_notes(notes := open_notes(options.notes), options, self._archive.settings.splitting.language)
+            return write_from_notes(self._writer, self._engine(self._rewriting_engine(options)), options, notes)
         task = ContinuationTask(options, read_draft(options.continue_)) if options.continue_ else ArticleTask(options)
         return task.run(self._writer, self._engine(options.engine or self.default_engine()))
 
@@ -72,13 +78,12 @@ class Imitator:
         """The same text in the author's voice. `draft` is Markdown text, a `Path`, or an `Article`."""
         from writealike.api.rewriting import rewrite_draft
 
-        name = options.engine or ("transformer" if "transformer" in self.engines else self.default_engine())
-        return rewrite_draft(self._writer, name, self._engine, options)
+        return rewrite_draft(self._writer, self._rewriting_engine(options), self._engine, options)
 
     @takes(ParagraphOptions)
     def paragraph(self, options: ParagraphOptions) -> str:
         """A new paragraph with the length and shape of `like`, and none of its subject."""
-        shape = replace(WriteOptions(words=len(split_words(options.like))), **vars(options.part(Controls)))
+        shape = replace(WriteOptions(words=len(split_words(options.like)), direct=True), **vars(options.part(Controls)))
         engine = self._engine(options.engine or self.default_engine())
         return ParagraphTask(shape, options.like).run(self._writer, engine).blocks[0].text
 
@@ -87,6 +92,9 @@ class Imitator:
         """What may follow `words`, likeliest first: all of it, or the `top` few. The end of the sentence is ""."""
         words, at_start = options.context(self._archive.settings.splitting)
         return self._engine(options.engine or "markov").next(words, at_start, options.top, options.explain)
+
+    def _rewriting_engine(self, options: Controls) -> str:
+        return options.engine or ("transformer" if "transformer" in self.engines else self.default_engine())
 
     def _engine(self, name: str) -> Engine:
         if name not in COUNT_ENGINES:

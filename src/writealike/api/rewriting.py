@@ -1,26 +1,20 @@
 """Rewriting a draft's source in place: its prose changes, and every other letter of it stays."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from writealike.api.given import open_draft
 from writealike.api.manuscript import Manuscript
-from writealike.article import Article
 from writealike.engines.protocol import Engine
 from writealike.errors import OptionError, counted
-from writealike.options import FilePath
 from writealike.read.prose import Inline, Prose, find_prose
 from writealike.render.formats import escape
 from writealike.text.sentences import ends_sentence
 from writealike.text.spacing import bare_words
-from writealike.write.tasks.rewrite import Paragraph, Part, RewriteOptions, check_draft, check_engine, rewrite
+from writealike.write.neural.passages import Paragraph, Part
+from writealike.write.tasks.rewrite import RewriteOptions, check_draft, check_engine, rewrite
 from writealike.write.writer import Writer
-
-_LARGEST_DRAFT = 5_000_000  # bytes
-_FILE_NAME = re.compile(r"\S+\.(?:md|markdown|mdx|txt|html?|docx)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,25 +27,6 @@ class Rewrite:
 
     def markdown(self) -> str:
         return self.source
-
-
-def open_draft(draft: FilePath | Article) -> Manuscript:
-    """A `str` is the text itself, so that a program that passes on a stranger's words never has a file read."""
-    if isinstance(draft, os.PathLike):
-        if (path := Path(draft)).is_file() and path.stat().st_size > _LARGEST_DRAFT and path.suffix.lower() != ".docx":
-            raise OptionError(
-                f"{path} is over the limit of {_LARGEST_DRAFT // 10**6} MB for a draft. Give it in parts."
-            )
-        manuscript = Manuscript(path)
-        return manuscript if manuscript.text is not None else open_draft(manuscript.article)
-    text = draft if isinstance(draft, str) else draft.markdown()
-    if not text.strip():
-        raise OptionError("The draft is empty. Give it some prose to rewrite.")
-    if _FILE_NAME.fullmatch(text):
-        raise OptionError(f'The draft is only a file\'s name. Give its text, or Path("{text}").')
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "draft.md")).write_text(text, encoding="utf-8", errors="replace")
-        return open_draft(path)
 
 
 def rewrite_draft(writer: Writer, engine_name: str, load: Callable[[str], Engine], options: RewriteOptions) -> Rewrite:

@@ -1,19 +1,15 @@
 """`writealike rewrite`, which prints the draft as it is settled."""
 
-import sys
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
 import writealike
 from writealike.api.rewriting import Rewrite
 from writealike.cli.flags import flags, force_option, voice_argument
-from writealike.cli.shared import Given, draw_seed, note
-from writealike.read.files import decode
+from writealike.cli.progress import progress_bar
+from writealike.cli.shared import Given, draw_seed, note, text_or_path
 from writealike.store import check_output, write_output
-
-_MOST_PIPED = 10_000_000  # bytes; well past the limit on a draft, which is then named
 
 
 @click.command()
@@ -28,19 +24,17 @@ def rewrite(voice_path: str, draft: str, output: Path | None, force: bool, optio
     if output:
         check_output(output, force)  # the draft itself too, since its wording would be lost
     voice, seed = writealike.load(voice_path), options.setdefault("seed", draw_seed())
-    source = decode(sys.stdin.buffer.read(_MOST_PIPED) or b" ") + "\n" if draft == "-" else Path(draft)
-    shown, shape = 0, "{l_bar}{bar}| {elapsed}<{remaining}"
-    with tqdm(desc="Rewriting", total=1, bar_format=shape, leave=False, disable=None, smoothing=0) as bar:
+    source, shown = text_or_path(draft), 0
+    with progress_bar("Rewriting") as bar:
 
         def show(rewritten: Rewrite) -> None:
             nonlocal shown
             # Whole lines only, since the bar is drawn below them.
             if not output and (end := rewritten.source.rfind("\n") + 1) > shown:
-                bar.clear()
-                click.echo(rewritten.source[shown:end], nl=False)
+                with bar.external_write_mode():
+                    click.echo(rewritten.source[shown:end], nl=False)
                 shown = end
-            bar.update(rewritten.done - bar.n)
-            bar.refresh()
+            bar.show(rewritten.done)
 
         result = voice.rewrite(source, on_progress=show, **options)
     if output:

@@ -14,6 +14,8 @@ from writealike.api.options import LearnOptions
 from writealike.read import Reading, ReadOptions, Sources, read
 from writealike.store import is_voice
 
+_MOST_PIPED = 10_000_000  # bytes; well past the limit on a draft, which is then named
+
 Given = dict[str, Any]
 """The flags that the user gave, by the names of their options."""
 
@@ -29,6 +31,13 @@ def print_json(value: Any) -> None:
 def draw_seed() -> int:
     """So that a run can be named, and repeated."""
     return int.from_bytes(os.urandom(4)) >> 1
+
+
+def text_or_path(argument: str) -> str | Path:
+    """The text on standard input for "-"."""
+    from writealike.read.files import decode
+
+    return decode(sys.stdin.buffer.read(_MOST_PIPED) or b" ") + "\n" if argument == "-" else Path(argument)
 
 
 def read_sources(sources: Sources, reading: ReadOptions) -> Reading:

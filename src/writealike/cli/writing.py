@@ -6,18 +6,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 import writealike
 from writealike.api.imitator import Imitator
 from writealike.api.options import LearnOptions, NextOptions
+from writealike.article import Article
 from writealike.cli.flags import flags, force_option, json_option, share_option, voices_or_sources_argument
-from writealike.cli.shared import Given, draw_seed, learn_sources, note, print_json
+from writealike.cli.shared import Given, draw_seed, learn_sources, note, print_json, text_or_path
 from writealike.engines.prediction import Context
 from writealike.errors import counted
 from writealike.render.formats import FORMATS
 from writealike.store import is_voice
+
+if TYPE_CHECKING:
+    from writealike.cli.destination import Stream
 
 _BAR = 30
 _END = "(end of sentence)"
@@ -64,18 +69,45 @@ def write(
         raise click.UsageError(f"-o {output} is what the voice comes from. Choose another path.")
     destination = Destination(form, output, n, Path(options["continue_"]) if "continue_" in options else None, force)
     voice = _open_voice(sources, share, learning)
+    if "notes" in options:
+        options["notes"] = text_or_path(options["notes"])
+        if "transformer" in voice.engines:
+            options.setdefault("engine", "transformer")
     run = _settle_engine_and_seed(voice, options)
     options["continue_"] = destination.manuscript and destination.manuscript.article
-    is_watched = n == 1 and not output and destination.form in ("markdown", "text") and sys.stdout.isatty()
-    if is_watched and options["engine"] in voice.tuned_engines:
-        stream = Stream(destination)
-        stream.show(voice.write(on_progress=stream.show, **options))
-        click.echo()
+    more_seeds = random.Random(first := options.pop("seed"))
+    seeds = [first, *(more_seeds.getrandbits(63) for _ in range(n - 1))]
+    if options["engine"] in voice.tuned_engines:
+        is_watched = n == 1 and not output and destination.form in ("markdown", "text") and sys.stdout.isatty()
+        articles = _write_slowly(voice, options, seeds, Stream(destination) if is_watched else None)
     else:
-        more_seeds = random.Random(first := options.pop("seed"))
-        seeds = [first, *(more_seeds.getrandbits(63) for _ in range(n - 1))]
-        destination.put([voice.write(seed=seed, **options) for seed in seeds])
-    note(run)
+        articles, is_watched = [voice.write(seed=seed, **options) for seed in seeds], False
+    if not is_watched:
+        destination.put(articles)
+    note("\n".join([*dict.fromkeys(line for article in articles for line in article.notes), run]))
+
+
+def _write_slowly(voice: Imitator, options: Given, seeds: list[int], stream: "Stream | None") -> list[Article]:
+    """With a bar, which gives way to the text once some of that is streamed."""
+    from writealike.cli.progress import progress_bar
+
+    articles: list[Article] = []
+    with progress_bar("Writing") as bar:
+
+        def show(article: Article) -> None:
+            if stream and any(article.parts()):
+                bar.close()
+                stream.show(article)
+
+        def advance(share: float) -> None:
+            bar.show((len(articles) + share) / len(seeds))
+
+        for seed in seeds:
+            articles.append(voice.write(seed=seed, on_progress=show if stream else None, on_work=advance, **options))
+    if stream:
+        stream.show(articles[0])
+        click.echo()
+    return articles
 
 
 @click.command()

@@ -6,7 +6,7 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol
 
@@ -44,6 +44,16 @@ class Template(Protocol):
         """The inverse of `encode`. Also takes an unfinished block, whose last marker may await its word."""
 
 
+class Chat(Template, Protocol):
+    """The template of a base that follows instructions, as it writes an article for an answer."""
+
+    def opening(self, order: str, *turns: str) -> list[int]:
+        """A system's order, then a user's turns and the answers by turns, up to where the next answer begins."""
+
+    def turn(self, text: str) -> list[int]:
+        """Ends an answer, and asks for another."""
+
+
 class CacheSlots(Protocol):
     """Texts in progress, numbered from 0, which advance side by side. Each starts empty."""
 
@@ -63,6 +73,13 @@ class CacheSlots(Protocol):
         """
 
 
+class Inference(NamedTuple):
+    """The chances that one text follows from another, and that it goes against it."""
+
+    entailment: float
+    contradiction: float
+
+
 class NeuralEngine(ABC):
     """An `Engine` over tokens. `next` and `score` follow from the template and the two abstract methods."""
 
@@ -79,6 +96,14 @@ class NeuralEngine(ABC):
         fits = bias.shape == (vocabulary_size,) and bias.dtype == np.float32 and np.isfinite(bias).all()
         if not (fits and isinstance(rate, float) and 0 <= rate <= 1):
             raise EngineError(DAMAGED.format(self.name))
+
+    def assistant(self, adapted: bool) -> tuple[NeuralEngine, Chat]:
+        """An engine that `rewrites` as it answers orders, with or without its tuning, and its template then."""
+        raise EngineError(DAMAGED.format(self.name))
+
+    def entailment(self) -> Callable[[str, str], Inference] | None:
+        """A judge of English premises and hypotheses, if the engine comes with one."""
+        return None
 
     @abstractmethod
     def slots(self, count: int) -> CacheSlots: ...

@@ -15,11 +15,8 @@ from writealike.options import Options, option
 COUNT_ENGINES = ("markov", "ngram")
 NEURAL_ENGINES = ("transformer", "lstm")
 
-Mark = Role | Literal["contents", "draft", "notes", "rewrite"]
-"""What a piece of text is to its article. "contents" is a heading as it is listed ahead of the body.
-
-A "rewrite" is the author's way of saying the "draft" or the "notes" before it.
-"""
+Mark = Role | Literal["contents"]
+"""What a piece of text is to its article. "contents" is a heading as it is listed ahead of the body."""
 
 
 class EngineChoice(Options):
@@ -67,7 +64,6 @@ class Pair:
 
     source: str
     """The digest that `pair_sources` gives its block."""
-    kind: Literal["draft", "notes"]
     before: str
     given: str
     """The plain side. It is empty if the base's attempt was of no use."""
@@ -105,4 +101,4 @@ class Tuned:
 
     @property
     def rewrites(self) -> bool:
-        return bool(self.settings.get("pairs"))
+        return bool(self.settings.get("pairs") and self.settings.get("chat"))

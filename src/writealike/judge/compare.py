@@ -33,6 +33,7 @@ FEWEST_WORDS = 1_000
 _WORDS_WRITTEN, _LONGEST_ARTICLE, _MOST_ARTICLES = 12_000, 800, 300
 _WORDS_FOR_A_LARGE_BASE, _NEURAL_WRITING_SECONDS = 4_000, 50
 _SHORTEST_OPENING = 400
+_LARGE_ENGINES_WORDS = 400  # an article, which takes such an engine a minute or two
 _NEURAL_COST = 15  # times a count engine's
 
 Advance = Callable[[float], object]
@@ -140,7 +141,8 @@ def _write_like(
     for number, model in enumerate(models):
         report()
         try:
-            task = ArticleTask(WriteOptions(words=max(20, model.words), seed=seed + number, on_progress=on_progress))
+            words = max(20, min(model.words, _LARGE_ENGINES_WORDS) if engine.is_large else model.words)
+            task = ArticleTask(WriteOptions(words=words, seed=seed + number, on_progress=on_progress))
             written.append(task.run(writer, engine))
         except CannotWriteError as error:
             problem = error

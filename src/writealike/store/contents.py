@@ -172,9 +172,9 @@ def _articles(file: StoredArrays) -> list[Article]:
 
 
 def _pair(record: Any) -> Pair:
-    if (pair := Pair(**record)).kind not in ("draft", "notes") or not all(isinstance(v, str) for v in record.values()):
+    if not all(isinstance(value, str) for value in record.values()):
         raise ValueError(record)
-    return pair
+    return Pair(**record)
 
 
 def _article(record: Any) -> Article:

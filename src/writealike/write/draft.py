@@ -38,6 +38,8 @@ class Passage:
     typed: str = ""
     """The user's words at the end of `text`, whose sentence is still to be finished."""
     finished: bool = False
+    is_provisional: bool = False
+    """It is still to be revised, so no reader is shown it."""
     hashes: Hashes = field(default_factory=lambda: _NO_WORDS)
 
     @property
@@ -64,6 +66,7 @@ class Draft:
         prompt: Callable[[Sequence[Passage]], Prompt],
         archive_titles: Collection[str],
         on_progress: Callable[[Article], object] | None = None,
+        on_work: Callable[[float], object] | None = None,
     ) -> None:
         guards = request.guards
         plans = [replace(plan, given=guards.quotes.set(plan.given)) if plan.given else plan for plan in plans]
@@ -76,7 +79,7 @@ class Draft:
         self.subject = subject
         """Words that the article should be about, beside its title."""
         self._archive_titles = archive_titles
-        self._on_progress = on_progress
+        self._on_progress, self._on_work = on_progress, on_work
         self._sentences: set[str] = set()
         for passage in self.passages:
             if passage.plan.typed:
@@ -133,6 +136,26 @@ class Draft:
         self._report()
         return True
 
+    def has_room(self, old: str, new: str) -> bool:
+        """Whether one in the place of the other would keep the length within bounds, or bring it no further out."""
+        words = self.words + len(split_words(new)) - len(split_words(old))
+        return abs(words - self.target) <= max(TOLERANCE * self.target, abs(self.words - self.target))
+
+    def revise(self, passage: Passage, old: str, new: str) -> bool:
+        """Puts whole sentences in the place of others, unless they break a rule together with their neighbours."""
+        head, _, tail = passage.text.rpartition(old)
+        if self._clash(passage, new, (head, tail)):
+            return False
+        passage.text = head + new + tail
+        passage.hashes = hash_words(passage.text)
+        self._report()
+        return True
+
+    def settle(self, passages: Iterable[Passage]) -> None:
+        for passage in passages:
+            passage.is_provisional = False
+        self._report()
+
     def finish(self, passage: Passage) -> None:
         """Says that nothing more will be added, so that a reader may be shown what follows."""
         passage.finished = True
@@ -160,9 +183,12 @@ class Draft:
 
     def _report(self) -> None:
         """Shows the opening part of the article that will not change."""
+        if self._on_work:
+            settled_words = sum(passage.words for passage in self.body if not passage.is_provisional)
+            self._on_work(min(1, (self.words + settled_words) / (2 * self.target)))
         if self._on_progress:
-            settled = next((passage.at + 1 for passage in self.passages if not passage.finished), None)
-            self._on_progress(self.article(self.passages[:settled]))
+            ends = (p.at + (not p.is_provisional) for p in self.passages if p.is_provisional or not p.finished)
+            self._on_progress(self.article(self.passages[: next(ends, None)]))
 
     def _append(self, passage: Passage, text: str, hashes: Hashes) -> None:
         if passage.plan.role in HEADLINES:
@@ -179,17 +205,20 @@ class Draft:
         passage.typed = ""
         passage.hashes = np.concatenate((passage.hashes, hashes))
 
-    def _clash(self, passage: Passage, text: str) -> Rule | None:
-        """What `text` would break together with the words on either side of it."""
+    def _clash(self, passage: Passage, text: str, between: tuple[str, str] | None = None) -> Rule | None:
+        """What `text` would break together with the words on either side of it, at the passage's end or `between`."""
         guard, banned, is_safe = self.guards.copy_guard, self.guards.banned, self.guards.safety.passes
         reach = max(guard.limit if guard else 0, 30)
-        earlier = self._neighbours(range(passage.at, -1, -1), reach)[::-1]
+        earlier = self._neighbours(range(passage.at - bool(between), -1, -1), reach)[::-1]
         later = self._neighbours(range(passage.at + 1, len(self.passages)), reach)
+        if between:
+            head, tail = (replace(passage, text=side, hashes=hash_words(side)) for side in between)
+            earlier, later = [*earlier, head], [tail, *later]
         before = " ".join(neighbour.text for neighbour in earlier)[-_NEIGHBOURING_CHARACTERS:]
         after = " ".join(neighbour.text for neighbour in later)[:_NEIGHBOURING_CHARACTERS]
         if banned and banned.touch(before, text, after):
             return Rule.BANNED
-        if not is_safe(f"{before} {text} {after}") and is_safe(before) and is_safe(after):
+        if not is_safe(f"{before} {text} {after}") and all(map(is_safe, (before, after, text if between else ""))):
             return Rule.UNSAFE
         if guard and guard.copies(_hashes(earlier), hash_words(text), _hashes(later)):
             return Rule.COPY

@@ -22,7 +22,7 @@ from writealike.text.words import fold_words
 _LONGEST_DEFAULT = 1_000
 _SAMPLE_WORDS = 200_000
 ENOUGH_TITLES = 8
-_SHORTEST_SECTION = 60
+_SHORTEST_SECTION, _SHORTEST_ARTICLE = 60, 120
 HEADING_NUMBER = re.compile(r"^\s*(?:\d{1,2}|[ivxIVX]{1,4})[.)] ")
 _RECURRING_SHARE = 0.03  # in a large archive, two articles share a heading by chance
 
@@ -74,6 +74,24 @@ class Outliner:
         self.default_words = min(_LONGEST_DEFAULT, round(statistics.median(self._lengths.tolist())))
 
     @cached_property
+    def is_prose(self) -> bool:
+        """Whether the archive is articles in running text, and not verse, plays or short posts."""
+        texts = [block.text for article in self._sample for block in article.blocks if block.kind == "paragraph"]
+        in_lines = sum(len(text) for text in texts if "\n" in text or self._splitting.label(text)[0])
+        return self.default_words >= _SHORTEST_ARTICLE and in_lines < sum(map(len, texts)) / 3
+
+    @cached_property
+    def paragraph_words(self) -> float:
+        lengths = [
+            len(split_words(b.text)) for article in self._sample for b in article.blocks if b.kind == "paragraph"
+        ]
+        return statistics.median(lengths or [_SHORTEST_SECTION])
+
+    @property
+    def _sample(self) -> list[Article]:
+        return self._articles[:: 1 + int(self._lengths.sum()) // _SAMPLE_WORDS]
+
+    @cached_property
     def headings(self) -> Counter[str]:
         """In how many articles each heading stands."""
         return Counter(
@@ -97,8 +115,7 @@ class Outliner:
 
     def breaks_off(self, text: str) -> bool:
         """Whether it stops on a word such as "the": one that the author uses all the time, and hardly ever last."""
-        sample = self._articles[:: 1 + int(self._lengths.sum()) // _SAMPLE_WORDS]
-        prose = "".join(f" {block.text.casefold()} |" for article in sample for block in article.blocks)
+        prose = "".join(f" {block.text.casefold()} |" for article in self._sample for block in article.blocks)
         after = re.findall(rf"\s{re.escape(text.split()[-1].casefold())}(?=( \||\W))", prose)
         last = sum(sign == " |" or ending_of(sign) is Ending.STOP for sign in after)
         return len(after) >= max(10, prose.count(" ") / 1_000) and last <= len(after) / 100
@@ -217,6 +234,12 @@ def _mend(body: list[BlockPlan], words: int) -> list[BlockPlan]:
         body = [plan for plan in body if plan.role != "heading"]
     while len(body) > 1 and (body[-1].role == "heading" or words < 4 * len(body)):
         body.pop()
+    for at, plan in enumerate(body):
+        # A list takes a lead-in and two items, and a quote something to introduce it.
+        before, after = (body[to].role if 0 <= to < len(body) else None for to in (at - 1, at + 1))
+        is_alone = plan.role == "item" and "item" not in (before, after)
+        if plan.role in ("item", "quote") and (is_alone or before in (None, "heading")):
+            body[at] = replace(plan, role="paragraph")
     for at, plan in enumerate(body):
         leads_in = at + 1 < len(body) and body[at + 1].role in ("item", "quote") and plan.ending is Ending.COLON
         may_be_bare = plan.role in ("item", "heading") and plan.ending is not Ending.STOP

@@ -32,12 +32,12 @@ class Sampling(Options):
         "How readily ngram drops its context, from 0.05 to 1.", "W", default=None, least=0.05, most=1
     )
 
-    def on(self, engine: str) -> "Sampling":
+    def on(self, engine: str, usual: "Sampling | None" = None) -> "Sampling":
         """With that engine's defaults filled in."""
         if self.backoff is not None and DEFAULTS[engine].backoff is None:
             raise OptionError("--backoff is for the ngram engine only. Drop it, or add --engine ngram.")
         given = {name: value for name in Sampling.declared if (value := getattr(self, name)) is not None}
-        return replace(DEFAULTS[engine], **given) if given else DEFAULTS[engine]
+        return replace(usual or DEFAULTS[engine], **given) if given else usual or DEFAULTS[engine]
 
     @property
     def exponent(self) -> float:
@@ -65,6 +65,9 @@ DEFAULTS = {
     "transformer": Sampling(temperature=0.9, min_p=0.03),
     "lstm": Sampling(temperature=0.8, min_p=0.05),
 }
+FAITHFUL = Sampling(temperature=0.5, min_p=0.1)
+"""For saying a given text again."""
+DRAFTING = Sampling(temperature=0.7, min_p=0.08)
 
 
 def reshape(weights: NDArray[Any], starts: NDArray[Any], sampling: Sampling) -> NDArray[np.float64]:

@@ -15,6 +15,7 @@ from writealike.write.guards.rules import Guards
 from writealike.write.guards.safety import Safety
 from writealike.write.outline import Outliner
 from writealike.write.request import Controls, Prompt, Request
+from writealike.write.sampling import Sampling
 
 
 class TextGenerator(Protocol):
@@ -54,8 +55,8 @@ class Writer:
             index, limit, archive.cache.get("wholes", WholeIndex, lambda: WholeIndex.of(archive.corpus_of_words))
         )
 
-    def request(self, engine: Engine, controls: Controls, typed: str = "") -> Request:
-        """`typed` holds the user's words that will stand in the text."""
+    def request(self, engine: Engine, controls: Controls, typed: str = "", usual: Sampling | None = None) -> Request:
+        """`typed` holds the user's words that will stand in the text. `usual` stands in for the engine's defaults."""
         habits, limit = self.archive.habits, controls.max_copy
         guards = Guards(
             habits=habits,
@@ -65,7 +66,15 @@ class Writer:
             copy_guard=None if limit == "off" else self.copy_guard(limit),
             banned=controls.bans(controls.ban),
         )
-        return Request(guards, controls.on(engine.name), np.random.default_rng(controls.seed))
+        return Request(guards, controls.on(engine.name, usual), np.random.default_rng(controls.seed))
+
+    def drafting_generator(self, engine: Engine, request: Request, notes: str = "") -> TextGenerator:
+        """For an engine that `rewrites`."""
+        from writealike.engines.neural import NeuralEngine
+        from writealike.write.neural.drafting import DraftingGenerator
+
+        assert isinstance(engine, NeuralEngine)
+        return DraftingGenerator(engine, request, self.archive, notes)
 
     def generator(self, engine: Engine, request: Request) -> TextGenerator:
         """A family's code is imported only when one of its engines writes."""

@@ -23,7 +23,7 @@ from writealike.errors import EngineError
 
 _LLAMA_FAMILY = ("llama", "mistral", "qwen2", "qwen3")
 LARGE_WIDTH = 1024
-_LONGEST_WINDOW = 1024  # a slot's cache grows with it, and a small model makes little use of more
+_SMALL_WINDOW, _LARGE_WINDOW = 1024, 2048  # a slot's cache grows with it, and a small model makes little use of more
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,16 +61,17 @@ class Architecture:
         start = config.get("bos_token_id")
         widths = [config.get(name, 0) for name in ("hidden_size", "intermediate_size")]
         widths.append(heads * (config.get("head_dim") or widths[0] // heads))
+        is_large = kind != "gpt2" and min(widths) >= LARGE_WIDTH and not any(width % 64 for width in widths)
         return cls(
             family="gpt2" if kind == "gpt2" else "llama",
             layers=setting_of("num_hidden_layers", "n_layer"),
             heads=heads,
             key_heads=config.get("num_key_value_heads") or heads,
             head_size=config.get("head_dim") or setting_of("hidden_size", "n_embd") // heads,
-            window=min(_LONGEST_WINDOW, reach),
+            window=min(_LARGE_WINDOW if is_large else _SMALL_WINDOW, reach),
             norm_epsilon=setting_of("rms_norm_eps", "layer_norm_epsilon"),
             start_token=int(config["eos_token_id"] if start is None else start),
-            is_large=kind != "gpt2" and min(widths) >= LARGE_WIDTH and not any(width % 64 for width in widths),
+            is_large=is_large,
         )
 
 
@@ -178,15 +179,11 @@ def _read_architecture(name: str, config_file: Path) -> Architecture:
         ) from error
 
 
-def _download(name: str, on_download: Callable[[float], object], approve: Callable[[int], object]) -> Path:
-    """The hub's client falls back on its cache when it is offline."""
-    from huggingface_hub import hf_hub_download, snapshot_download
-    from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
+def reporter(on_download: Callable[[float], object]) -> Any:
+    """A class to take the place of the hub client's own bars, since the library never prints."""
     from tqdm.asyncio import tqdm
 
     class Reporter(tqdm):  # type: ignore[type-arg]
-        """Takes the place of the client's own bars, since the library never prints."""
-
         def __init__(self, *_: Any, **options: Any) -> None:
             self._counts_bytes = options.get("unit") == "B"
             super().__init__(total=options.get("total"), disable=True)
@@ -196,15 +193,24 @@ def _download(name: str, on_download: Callable[[float], object], approve: Callab
             if self._counts_bytes and self.total and self.total > 1e6:
                 on_download(min(1, self.n / self.total))
 
+    return Reporter
+
+
+def _download(name: str, on_download: Callable[[float], object], approve: Callable[[int], object]) -> Path:
+    """The hub's client falls back on its cache when it is offline."""
+    from huggingface_hub import hf_hub_download, snapshot_download
+    from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
+
+    bars = reporter(on_download)
     try:
-        config_file = Path(hf_hub_download(name, _CONFIG, tqdm_class=Reporter))
+        config_file = Path(hf_hub_download(name, _CONFIG, tqdm_class=bars))
         _read_architecture(name, config_file)  # a model that cannot be used is refused before its weights come
         patterns = [_CONFIG, _TOKENIZER, _SETTINGS, _CHAT, _WEIGHTS, "model.safetensors.index.json"]
         commit = config_file.parent.name
         if not any(config_file.parent.glob(_WEIGHTS)):
-            files = snapshot_download(name, revision=commit, allow_patterns=patterns, tqdm_class=Reporter, dry_run=True)
+            files = snapshot_download(name, revision=commit, allow_patterns=patterns, tqdm_class=bars, dry_run=True)
             approve(sum(file.file_size or 0 for file in files))
-        return Path(snapshot_download(name, revision=commit, allow_patterns=patterns, tqdm_class=Reporter))
+        return Path(snapshot_download(name, revision=commit, allow_patterns=patterns, tqdm_class=bars))
     except (HFValidationError, RepositoryNotFoundError) as error:
         raise EngineError(
             f"The base {name} is neither a folder nor a model that huggingface.co lets you read. "

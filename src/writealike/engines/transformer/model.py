@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import math
 import mmap
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.engines.neural import Logits, NeuralEngine, log_softmax
-from writealike.engines.protocol import Tuned
+from writealike.engines.neural import Chat, Inference, Logits, NeuralEngine, log_softmax
+from writealike.engines.protocol import Calibration, Tuned
 from writealike.engines.transformer.adapter import voice_inputs, without_adapter
 from writealike.engines.transformer.base import DAMAGED, Architecture, Reference
 from writealike.engines.transformer.prepared import ARCHITECTURE, MODEL, TOKENIZER, prepared_folder
-from writealike.engines.transformer.template import MarkdownTemplate
-from writealike.errors import VoiceFileError
+from writealike.engines.transformer.template import ChatForm, ChatTemplate, MarkdownTemplate
+from writealike.errors import EngineError, VoiceFileError
 
 if TYPE_CHECKING:
     import onnxruntime
 
+_RULED_OUT = -100  # logits
 _SCORED_AT_ONCE = 128  # tokens, each with a row of logits
 
 
@@ -34,18 +36,40 @@ class TransformerEngine(NeuralEngine):
     def __init__(self, folder: Path, tuned: Tuned) -> None:
         self._architecture = Architecture(**json.loads((folder / ARCHITECTURE).read_bytes()))
         self.window, self.is_large = self._architecture.window, self._architecture.is_large
-        self.rewrites = tuned.rewrites
+        self.rewrites, self._folder, self._chat_form = tuned.rewrites, folder, tuned.settings.get("chat")
+        self._is_from_the_hub = bool(tuned.settings.get("revision"))
         self._session = open_session(folder / MODEL, self.is_large)
         template = MarkdownTemplate(folder / TOKENIZER, self._architecture.start_token)
         super().__init__(template, self._session.get_outputs()[0].shape[-1], tuned.calibration)
         shapes = {each.name: each.shape for each in self._session.get_inputs()}
-        self._with_adapter = voice_inputs(tuned, self._architecture, shapes)
-        self._without_adapter = self._with_adapter | without_adapter(shapes)
+        self._inputs = voice_inputs(tuned, self._architecture, shapes)
+        self._no_adapter = without_adapter(shapes)
 
-    def slots(self, count: int, adapted: bool = True) -> TransformerSlots:
-        """Slots with and without the adapter share the one copy of the base, and may take turns."""
-        inputs = self._with_adapter if adapted else self._without_adapter
-        return TransformerSlots(self._session, self._architecture, count, inputs)
+    def assistant(self, adapted: bool) -> tuple[TransformerEngine, Chat]:
+        """It shares the one copy of the base with this engine, and the two may take turns."""
+        try:
+            form = ChatForm(*self._chat_form)  # type: ignore[misc]
+            if not all(type(token) is int and 0 <= token < self.vocabulary_size for part in form for token in part):
+                raise TypeError
+        except TypeError:
+            raise EngineError(DAMAGED) from None
+        view = copy.copy(self)
+        view.template = chat = ChatTemplate(self._folder / TOKENIZER, self._architecture.start_token, form)
+        view._inputs = self._inputs if adapted else self._inputs | self._no_adapter
+        # The signs that the author never uses stay ruled out. The rest of the bias was measured on documents.
+        bias = np.where(self.calibration.logit_bias < _RULED_OUT, self.calibration.logit_bias, np.float32(0))
+        bias[form.end] = 0
+        view.calibration = Calibration(bias, self.calibration.repetition)
+        return view, chat
+
+    def entailment(self) -> Callable[[str, str], Inference] | None:
+        """Whoever keeps the base in a folder of their own may have no hub to fetch it from."""
+        from writealike.engines.transformer.entailment import pretrained
+
+        return pretrained() if self._is_from_the_hub else None
+
+    def slots(self, count: int) -> TransformerSlots:
+        return TransformerSlots(self._session, self._architecture, count, self._inputs)
 
     def surprisal(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         slots, costs = self.slots(1), []

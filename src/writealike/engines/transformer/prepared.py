@@ -15,7 +15,7 @@ from writealike.engines.transformer.base import Base
 from writealike.errors import EngineError
 
 MODEL, TOKENIZER, ARCHITECTURE = "decoder.onnx", "tokenizer.json", "architecture.json"
-_LAYOUT = 3  # raise it when the graph or the files change
+_LAYOUT = 4  # raise it when the graph or the files change
 _KEPT = 4  # the models used most recently; the others are made again when they are wanted
 
 

@@ -1,10 +1,12 @@
-"""Spells articles in the Markdown that a pretrained model already knows."""
+"""Spells articles in the Markdown that a pretrained model already knows, as a document or as an assistant's answer."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
@@ -22,9 +24,6 @@ _SIGNS: dict[Mark, str] = {
     "paragraph": "",
     "quote": ">",
     "item": "-",
-    "draft": "Draft:",
-    "notes": "Notes:",
-    "rewrite": "In my own words:",
 }
 _LOOKS_LIKE_A_MARK = re.compile("|".join(re.escape(sign) for sign in (*_SIGNS.values(), "\\") if sign))
 
@@ -63,3 +62,36 @@ class MarkdownTemplate:
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+
+class ChatForm(NamedTuple):
+    """The tokens that a base's chat template puts before each kind of turn, and the one that ends an answer."""
+
+    before_order: list[int]
+    before_first_turn: list[int]
+    before_answer: list[int]
+    before_later_turn: list[int]
+    end: list[int]
+
+
+class ChatTemplate(MarkdownTemplate):
+    """Text goes in as plain tokens, so nothing in it can open a turn."""
+
+    lists_contents = False
+
+    def __init__(self, tokenizer_file: Path, start: int, form: ChatForm) -> None:
+        super().__init__(tokenizer_file, start)
+        self._form = form
+        self.stops = (*self.stops, *form.end)
+        self.unwritable = [token for token in self.unwritable if token not in form.end]
+        self._marks["paragraph"] *= 2  # an assistant leaves a blank line
+
+    def opening(self, order: str, *turns: str) -> list[int]:
+        form = self._form
+        tokens = [*form.before_order, *self._tokens(order), *form.before_first_turn]
+        for text, after in zip(turns, cycle((form.before_answer, form.before_later_turn)), strict=False):
+            tokens += [*self._tokens(text), *after]
+        return tokens
+
+    def turn(self, text: str) -> list[int]:
+        return [*self._form.before_later_turn, *self._tokens(text), *self._form.before_answer]

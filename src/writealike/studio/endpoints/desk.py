@@ -31,13 +31,17 @@ def check(request: requests.Typeset, opened: TheVoice) -> Json:
 async def write(request: requests.Write, opened: TheVoice, workshop: TheWorkshop, connection: Request) -> Response:
     options = workshop.settled(request.keywords("stream"), request.default_engine(opened.voice))
 
-    def show(article: Article) -> Json:
-        return sheet.typeset(article.markdown()) | {"engine": options["engine"]}
+    def show(progress: tuple[Article, float]) -> Json:
+        article, done = progress
+        return sheet.typeset(article.markdown()) | {"engine": options["engine"], "done": done}
 
     def run(on_progress: OnProgress) -> Json:
-        article = opened.voice.write(on_progress=on_progress, **options)
+        shares = [0.0]
+        article = opened.voice.write(
+            on_work=shares.append, on_progress=lambda opening: on_progress((opening, shares[-1])), **options
+        )
         repeating = {"command": write_command(opened, options), "edition": opened.edition}
-        return show(article) | repeating | {"notes": getattr(article, "notes", ()), "done": 1}
+        return show((article, 1)) | repeating | {"notes": article.notes}
 
     return await respond(Work(run, show, workshop.turn(opened, options["engine"])), connection)
 

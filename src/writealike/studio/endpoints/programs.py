@@ -42,7 +42,7 @@ async def write(request: requests.Write, opened: TheVoice, workshop: TheWorkshop
             "markdown": article.markdown(),
             "page": article.html(),
             "runs": list(map(asdict, opened.voice.check(article).runs)),
-            "notes": getattr(article, "notes", ()),
+            "notes": article.notes,
             "command": write_command(opened, options),
             "engine": options["engine"],
             "seed": options["seed"],

@@ -98,6 +98,11 @@ async function work(busy, task) {
   desk.setWorking(false);
 }
 
+function showProgress(done) {
+  byId("write-progress").hidden = false;
+  setProgress(byId("write-progress"), done);
+}
+
 function writeOptions() {
   const shape = { title: fields.title.value.trim() || undefined, words: fields.words.valueAsNumber || undefined };
   if (fields.start.value === "notes") return { ...shape, notes: fields.notes.value };
@@ -108,7 +113,9 @@ function writeOptions() {
 
 async function write(signal) {
   let save = piece.begin;
+  showProgress(null);
   for await (const event of follow("api/desk/write", writeOptions(), signal)) {
+    showProgress(event.done);
     if (!event.blocks.length) continue;
     save(event);
     save = piece.amend;
@@ -126,17 +133,16 @@ async function openDraft(signal) {
 
 async function rewrite(signal) {
   await openDraft(signal);
-  const [draft, bar] = [piece.current().markdown, byId("write-progress")];
+  const draft = piece.current().markdown;
   let save = piece.revise;
-  bar.hidden = false;
-  setProgress(bar, null);
+  showProgress(null);
   for await (const event of follow("api/desk/rewrite", { draft }, signal)) {
     save({ ...event, original: draft });
     save = piece.amend;
-    setProgress(bar, event.done);
+    showProgress(event.done);
     desk.show(event);
   }
-  return "Rewritten. Read it against the original: the check on meaning reads words, not sense.";
+  return "Rewritten. Read it against the original, since a change of meaning can slip through.";
 }
 
 async function redo(offset, signal) {

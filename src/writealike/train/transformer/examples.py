@@ -10,9 +10,10 @@ import numpy as np
 import torch
 
 from writealike.article import Article
-from writealike.engines.neural import Template, encode_part, front_matter
+from writealike.engines.neural import Chat, Template, encode_part, front_matter
 from writealike.engines.protocol import Pair
 from writealike.train.learner import IGNORED, Batch
+from writealike.write.neural.logits import encode_in_a_sentence
 from writealike.write.neural.rewriter import prompt_tokens
 
 _LENGTH_STEP = 32  # CPU kernels are compiled and kept for each shape, so there should be few shapes
@@ -58,10 +59,10 @@ def cut(template: Template, article: Article, window: int) -> Iterator[Example]:
         context = title + (headings[section] if section < begin else [])
 
 
-def from_pair(template: Template, pair: Pair) -> Example:
-    """Only the author's words are scored, and the break that ends them."""
-    prompt = prompt_tokens(template, pair.kind, pair.before, pair.given)
-    return Example([*prompt, *template.encode("rewrite", pair.text), template.stops[0]], given=len(prompt))
+def from_pair(chat: Chat, pair: Pair) -> Example:
+    """Only the author's words are scored, and the end of the answer."""
+    prompt = prompt_tokens(chat, pair.before, pair.given)
+    return Example([*prompt, *encode_in_a_sentence(chat, pair.text), chat.stops[-1]], given=len(prompt))
 
 
 def alone(example: Example) -> Batch:

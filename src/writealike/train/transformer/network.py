@@ -22,7 +22,7 @@ from writealike.engines.transformer.prepared import MODEL, prepared_folder
 from writealike.engines.transformer.weights import Weights
 from writealike.errors import EngineError
 from writealike.train.learner import IGNORED, Batch, DistributedState, Outcome
-from writealike.train.transformer.integers import IntegerLinear
+from writealike.train.transformer.integers import IntegerLinear, SharedInput
 
 RANK = 16
 ADAPTER_SCALE = 2.0
@@ -50,7 +50,7 @@ class AdaptedModel(torch.nn.Module):
     ) -> None:
         super().__init__()
         in_integers = base.architecture.is_large and distributed.device.type == "cpu"
-        self._in_bfloat16 = distributed.has_fast_bfloat16 and not in_integers
+        self._in_bfloat16 = distributed.has_fast_bfloat16
         self.model = _load_in_integers(base) if in_integers else _load(base, self._in_bfloat16)
         if self._in_bfloat16 and distributed.device.type == "cpu":
             transformers.AttentionInterface.register("by_products", _attend_by_products)
@@ -149,7 +149,7 @@ def _load(base: Base, in_bfloat16: bool) -> Any:
 
 def _load_in_integers(base: Base) -> Any:
     """The weights are never all in memory as floats."""
-    weights, decoder = Weights(base), prepared_folder(base.digest, lambda: base) / MODEL
+    weights, decoder, shared = Weights(base), prepared_folder(base.digest, lambda: base) / MODEL, SharedInput()
     with init_empty_weights():
         model: Any = transformers.AutoModelForCausalLM.from_config(
             transformers.AutoConfig.from_pretrained(base.folder, trust_remote_code=False), dtype=torch.float32
@@ -158,7 +158,7 @@ def _load_in_integers(base: Base) -> Any:
         short = name.removeprefix("model.")
         if isinstance(layer, torch.nn.Linear):
             bias = torch.from_numpy(weights[f"{short}.bias"]) if f"{short}.bias" in weights else None
-            model.set_submodule(name, IntegerLinear(decoder, short, layer.weight.shape, bias))
+            model.set_submodule(name, IntegerLinear(decoder, short, layer.weight.shape, bias, shared))
         elif isinstance(getattr(layer, "weight", None), Tensor):
             layer.weight = torch.nn.Parameter(torch.from_numpy(weights[f"{short}.weight"]))
     return model

@@ -2,7 +2,7 @@
 
 import gc
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -12,6 +12,7 @@ import torch
 
 from writealike.article import Article
 from writealike.engines.protocol import Pair, Tuned, pairs_from
+from writealike.engines.transformer import entailment
 from writealike.engines.transformer.base import Base, Reference
 from writealike.engines.transformer.model import load
 from writealike.engines.transformer.prepared import prepared_folder
@@ -23,13 +24,13 @@ from writealike.train.run import TuningRun, deferred_interrupt
 from writealike.train.transformer.choice import choose_base
 from writealike.train.transformer.examples import Example, alone, batches, cut, from_pair
 from writealike.train.transformer.network import ADAPTER_SCALE, AdaptedModel
-from writealike.train.transformer.pairs import make_pairs
+from writealike.train.transformer.pairs import Prompts, make_pairs
 
 WINDOW = 448  # tokens an example, and a step: on a CPU, many small steps learn more than a few large ones
 _WINDOW_AMONG_PAIRS = 192
-_PAIRS_TO_AN_ARTICLE_WINDOW = 8
+_PAIRS_TO_AN_ARTICLE_WINDOW = 16
 _LEARNING_RATE, _RATE_AMONG_PAIRS = 7e-4, 4e-4  # a step on one pair is noisier
-_HELD_OUT_BATCHES, _HELD_OUT_PAIRS = 12, 5
+_HELD_OUT_BATCHES, _HELD_OUT_PAIRS = 12, 8
 _SECONDS_FOR_SAMPLES = 1.0
 
 
@@ -72,10 +73,11 @@ def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
     )
     pairs = None
     if base.follows_instructions:
+        settings["chat"] = list((prompts := Prompts(base)).form)
         with deferred_interrupt(run.interrupt):
-            new = make_pairs(run, base, network, lambda: load(tuned(0)))
+            new = make_pairs(run, prompts, network, lambda: load(tuned(0)))
         gc.collect()  # frees the decoding model
-        plan, pairs = _on_pairs(plan, run, base, new)
+        plan, pairs = _on_pairs(plan, run, prompts, new)
         settings["pairs"] = pairs
 
     run.deadline.reserve(_SECONDS_FOR_SAMPLES)
@@ -87,30 +89,38 @@ def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
 def _find_base(run: TuningRun) -> Base:
     with run.deadline.paused():
         if run.previous and not run.options.base:
-            return Reference.of(run.previous).base()
-        return choose_base(run.options.base, run.on_progress)
+            base = Reference.of(run.previous).base()
+        else:
+            base = choose_base(run.options.base, run.on_progress)
+        if base.revision and base.follows_instructions and run.archive.settings.splitting.language == "en":
+            stage = f"downloading {entailment.NAME} ({entailment.MEGABYTES} MB), which checks meaning"
+            entailment.fetch(lambda share: run.on_progress(Progress(stage, share)))
+        return base
 
 
-def _on_pairs(plan: TrainingPlan, run: TuningRun, base: Base, new: Sequence[Pair]) -> tuple[TrainingPlan, int]:
+def _on_pairs(plan: TrainingPlan, run: TuningRun, prompts: Prompts, new: Sequence[Pair]) -> tuple[TrainingPlan, int]:
     """A pass is the new pairs and then the old, with a little of the articles that `say`, `next` and `score` need."""
-    template = MarkdownTemplate(base.tokenizer_file, base.architecture.start_token)
 
-    def among(pairs: Sequence[Pair], articles: Sequence[Article]) -> list[Batch]:
-        examples = (from_pair(template, pair) for pair in pairs_from(articles, pairs) if pair.given)
-        return [alone(example) for example in examples if len(example.tokens) <= base.architecture.window]
+    def batched(pairs: Iterable[Pair]) -> list[Batch]:
+        examples = (from_pair(prompts.chat, pair) for pair in pairs)
+        return [alone(example) for example in examples if len(example.tokens) <= prompts.window]
 
-    groups = [among(pairs, run.articles) for pairs in (new, run.pairs)]
+    def usable(pairs: Sequence[Pair], articles: Sequence[Article]) -> list[Pair]:
+        return [pair for pair in pairs_from(articles, pairs) if pair.given]
+
+    groups = [usable(pairs, run.articles) for pairs in (new, run.pairs)]
     if not (count := sum(map(len, groups))):
         return plan, 0
 
     def epoch(rng: np.random.Generator) -> list[Batch]:
         articles, ordered = iter(plan.epoch(rng)), []
         for group in groups:
-            mixed = [*group, *islice(articles, math.ceil(len(group) / _PAIRS_TO_AN_ARTICLE_WINDOW))]
+            mixed = batched(group)
+            mixed += islice(articles, math.ceil(len(mixed) / _PAIRS_TO_AN_ARTICLE_WINDOW))
             ordered += [mixed[at] for at in rng.permutation(len(mixed))]
         return ordered
 
-    held_out = [*among([*run.pairs, *new], run.validation)[:_HELD_OUT_PAIRS], *plan.held_out[:1]]
+    held_out = batched(usable([*run.pairs, *new], run.validation)[:_HELD_OUT_PAIRS]) or plan.held_out
     return replace(plan, epoch=epoch, held_out=held_out, epochs_before=0), count
 
 

@@ -1,5 +1,6 @@
 """The words that go with a subject, found in the archive passages that are most about it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -53,11 +54,7 @@ class Topics:
 
     def about(self, subject: str, background: str, rng: np.random.Generator) -> Topic:
         """The topic of `subject`, leaning toward `background`. If neither says anything, that of some passage."""
-        asked = np.isin(self._words, hash_words(subject)) + 0.5 * np.isin(self._words, hash_words(background))
-        query = (asked * self._rarity)[self._word_of_token]
-        hits = np.flatnonzero((query > 0).take(self._corpus.tokens))
-        parts = self._corpus.part_starts.searchsorted(hits, side="right") - 1
-        scores = np.bincount(parts, query[self._corpus.tokens[hits]], len(self._sizes)) / np.sqrt(self._sizes + 20)
+        asked, scores = self._matches(subject, background)
         for voice in self._voices:
             if not scores[voice].any():
                 scores[rng.choice(np.flatnonzero(voice))] = 1
@@ -75,6 +72,27 @@ class Topics:
         return Topic(
             self._words[chosen], weights[chosen].clip(0, _STRONGEST).astype(np.float32), self._first(best, _RELATED)
         )
+
+    def closest(self, subject: str, background: str, words: range, rng: np.random.Generator) -> Iterator[str]:
+        """Paragraphs of about so many words, those most about the subject first, and then others."""
+        corpus, scores = self._corpus, self._matches(subject, background)[1]
+        # A passage is the likelier to be about it if its whole article is.
+        sizes = np.diff(corpus.article_starts)
+        scores += np.repeat(np.add.reduceat(np.append(scores, 0), corpus.article_starts[:-1]) / (sizes + 5), sizes)
+        fitting = corpus.has_role({"paragraph"}) & (self._sizes >= words.start) & (self._sizes < words.stop)
+        parts = rng.permutation(np.flatnonzero(fitting))
+        for part in parts[np.argsort(-scores[parts], kind="stable")]:
+            sentences = corpus.decode(corpus.tokens[corpus.part_starts[part] : corpus.part_starts[part + 1]])
+            yield " ".join(map(str.strip, sentences))
+
+    def _matches(self, subject: str, background: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """How much each word is asked for, and how well each part answers."""
+        asked = np.isin(self._words, hash_words(subject)) + 0.5 * np.isin(self._words, hash_words(background))
+        query = (asked * self._rarity)[self._word_of_token]
+        hits = np.flatnonzero((query > 0).take(self._corpus.tokens))
+        parts = self._corpus.part_starts.searchsorted(hits, side="right") - 1
+        scores = np.bincount(parts, query[self._corpus.tokens[hits]], len(self._sizes)) / np.sqrt(self._sizes + 20)
+        return asked, scores
 
     def subject_of(self, text: str, leading: bool = False) -> Subject | None:
         """The words of a text that tell most about it. With `leading`, only those nearly as telling as the best."""

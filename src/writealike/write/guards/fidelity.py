@@ -1,10 +1,12 @@
-"""Whether a text says what its source says, as far as its words can show."""
+"""Whether a text says what its source says, by their words, and then by what a model infers from them."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import ClassVar
 
+from writealike.engines.neural import Inference
 from writealike.segmentation import with_joints
 from writealike.text.sentences import split_sentences
 from writealike.text.words import fold_spelling
@@ -16,6 +18,7 @@ _STEM = 5  # letters
 _ENDING = 6  # content words
 _SHORTEST = 0.6  # of the source's length
 _LEAST_CONTENT = 0.35  # a good paraphrase of formal prose keeps about half of its words
+_CLEAR, _FAINT = 0.5, 0.05  # chances
 
 _NUMERALS = {
     word: str(number)
@@ -37,6 +40,9 @@ _IMPLIED_NEGATION = re.compile(
     r"|lack\w*|fail\w*|avoid\w*|un(?!der|i[qtvf]|til)\w{4,}"
     r"|i[nmr](?:\w+[ai]ble|suffic\w+|effect\w+|correct\w*|adequa\w+))\b"
 )
+# Once one of these is written, refusing its "'t" would leave half a word.
+_HALF_A_NEGATION = re.compile(r"(?:do|does|did|is|are|was|were|would|could|should|has|have|had)n")
+_HEDGE = re.compile(r"\bin my (?:own )?(?:opinion|view|experience)\b", re.IGNORECASE)
 _FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself"})
 _GRAMMAR = frozenset(
     """
@@ -97,7 +103,7 @@ class Facts:
             negations=sum(map(is_negation, words)),
             implied_negations=len(_IMPLIED_NEGATION.findall(text.lower())),
             negated=frozenset(word[:_STEM] for before, word in pairwise(words) if is_negation(before)),
-            is_personal=not _FIRST_PERSON.isdisjoint(words),
+            is_personal=sum(word in _FIRST_PERSON for word in words) > len(_HEDGE.findall(text)),
             sentences=tuple(sentences),
             ending=frozenset(stems[-_ENDING:] if len(stems) >= 2 * _ENDING else ()),
             length=len(words),
@@ -143,10 +149,13 @@ class FidelityGuard:
     source: Facts
     before: frozenset[str] = frozenset()
     """The stems of the text that the engine was shown ahead of it, and may say again."""
+    longest: ClassVar[float] = 1.3
+    """Times the source's length."""
+    least_support: ClassVar[float] = _FAINT
 
     def fault(self, text: Facts) -> str | None:
         source = self.source
-        if departure := source.departure(text):
+        if departure := self._speaking_as(text).departure(text):
             return departure
         fewest, most = sorted((source, text), key=lambda facts: facts.negations)
         spelled_out = max(0, fewest.implied_negations - most.implied_negations)
@@ -158,12 +167,20 @@ class FidelityGuard:
             return "left something out"
         if (
             text.share_in(source) < _LEAST_CONTENT
-            or text.length > 1.3 * source.length + 3
+            or text.length > self.longest * source.length + 3
             or text.has_sentence_missing_from(source)
             or any(len(stems & self.before - source.stems) >= max(2, len(stems) / 3) for stems in text.sentences)
         ):
             return "added something"
         return None
+
+    def misreading(self, from_source: Inference, from_text: Inference) -> str | None:
+        """Given what follows from each for the other. The model is strict, so only a clear verdict counts."""
+        if max(from_source.contradiction, from_text.contradiction) > _CLEAR:
+            return "said the opposite"
+        if from_source.entailment < self.least_support:
+            return "added something"
+        return "left something out" if from_text.entailment < _FAINT else None
 
     def lacks_something(self, text: Facts) -> bool:
         """Whether a text that ended here would be refused for what it has not said yet."""
@@ -182,14 +199,42 @@ class FidelityGuard:
             return False
         spelling = _CLITIC.sub("", found[-1][0]).rstrip("'’")
         word, start = fold_spelling(spelling), len(text) - len(found[-1][0])
-        if word.endswith("n't") or word in ("not", "never"):
-            return not self.source.negations
+        if word.endswith("n't") or word in ("not", "never") or _HALF_A_NEGATION.fullmatch(word):
+            return not self.source.negations and not any(known.startswith(word) for known in self.source.words)
         if word in _NUMERALS:
             return not any(known.startswith(word) for known in self.source.words)
         if word == "i" and text[:start].strip():
-            return not self.source.is_personal and not any(name.startswith("i") for name in self.source.names)
+            return not self._may_say_i() and not any(name.startswith("i") for name in self.source.names)
         is_name = spelling[0].isupper() and text[:start].strip() and not _opens_a_clause(text, start)
         return bool(is_name or word[0].isdigit()) and not any(known.startswith(word) for known in self.source.words)
+
+    def _may_say_i(self) -> bool:
+        return self.source.is_personal
+
+    def _speaking_as(self, text: Facts) -> Facts:
+        return replace(self.source, is_personal=self.source.is_personal or (text.is_personal and self._may_say_i()))
+
+
+@dataclass(frozen=True)
+class PointsGuard(FidelityGuard):
+    """Each sentence of the source is a point to make, with hardly a word to spare."""
+
+    of_a_point: ClassVar[float] = 0.75
+    """The share of its content words that has to stay."""
+
+    def lacks_something(self, text: Facts) -> bool:
+        unmade = (len(point & text.stems) < self.of_a_point * len(point) for point in self.source.sentences)
+        return any(unmade) or super().lacks_something(text)
+
+
+@dataclass(frozen=True)
+class NotesGuard(PointsGuard):
+    """Notes are terse, and often leave out whose they are."""
+
+    longest, least_support, of_a_point = 2.2, 0.0, 0.5
+
+    def _may_say_i(self) -> bool:
+        return True
 
 
 def is_negation(word: str) -> bool:

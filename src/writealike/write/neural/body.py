@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 
 from writealike.segmentation import split_words
 from writealike.text.sentences import Ending, ending_of
 from writealike.write.draft import TOLERANCE, Draft, Passage
+from writealike.write.guards.notices import is_out_of_place
 from writealike.write.guards.repetition import RepetitionPenalty
 from writealike.write.guards.rules import Rule
 from writealike.write.neural.context import ContextWindow
 from writealike.write.neural.logits import NEVER, SentenceSpec
 from writealike.write.neural.scheduler import Job, Scheduler
 from writealike.write.neural.sentence import SentenceWriter
+from writealike.write.outline import BlockPlan
 
 _CHUNK_WORDS = 170
 """A section is cut about this often. Shorter chunks are faster, and longer ones hang together better."""
@@ -55,8 +58,9 @@ def cut_section(section: list[Passage]) -> Chunk:
 class WordBudget:
     """Keeps the whole to its length while each chunk ends where its thought does."""
 
-    def __init__(self, draft: Draft, sections: list[Chunk]) -> None:
-        self._target = draft.target
+    def __init__(self, draft: Draft, sections: list[Chunk], aim: float = 1) -> None:
+        """It aims for so many times the draft's target, within the same bounds."""
+        self._target, self._aim = draft.target, aim * draft.target
         self._open = [chunk for section in sections for chunk in (section, *section.branches)]
         self._settled = 0  # the words of the chunks that are done
 
@@ -67,7 +71,7 @@ class WordBudget:
     def left(self, chunk: Chunk) -> float:
         """The words that it should still write. What finished chunks missed is shared among the rest."""
         share = chunk.planned / max(1, sum(other.planned for other in self._open))
-        return (self._target - self._settled) * share - chunk.words
+        return (self._aim - self._settled) * share - chunk.words
 
     def bounds(self, chunk: Chunk) -> tuple[float, float]:
         """The fewest and the most words that it may still write."""
@@ -85,6 +89,7 @@ GENTLY = 2.0
 """The most urge to stop where no full stop shows that the thought is whole."""
 _RAMBLING = 15  # words without a full stop that add one to that
 _SHORTEST_SENTENCE = 6  # words; with less room than this, a chunk ends
+_ANNOUNCED = ("item", "quote")
 
 
 @dataclass(frozen=True)
@@ -98,15 +103,32 @@ class BodyWriter:
     def write(self, chunk: Chunk, window: ContextWindow) -> Job[None]:
         unwritten = [passage for passage in chunk.passages if not passage.finished]
         for at, passage in enumerate(unwritten):
+            self._follow_content(unwritten, at)
             left, plan = self.budget.left(chunk), passage.plan
-            is_owed = not at or ending_of(unwritten[at - 1].text) is Ending.COLON
-            if is_owed or left > min(_SHORTEST_SENTENCE, plan.words / 2):
+            is_owed = not at or ending_of(unwritten[at - 1].text) is Ending.COLON or _is_second_item(unwritten, at)
+            if plan.sentences and (is_owed or left > min(_SHORTEST_SENTENCE, plan.words / 2)):
                 share = sum(plan.sentences) / sum(sum(later.plan.sentences) for later in unwritten[at:])
                 yield from self._write_block(chunk, passage, window, passage.words + left * share, is_owed)
             self.draft.finish(passage)
             if not at:
                 self.scheduler.waiting.extendleft(self.write(branch, window.copy()) for branch in chunk.branches[::-1])
         self.budget.close(chunk)
+
+    def _follow_content(self, passages: list[Passage], at: int) -> None:
+        """A list or a quote is written only where the text has announced it. Otherwise its words go to a paragraph."""
+        passage, (plan, *later) = passages[at], (passage.plan for passage in passages[at:])
+        if not self.draft.guards.habits.stops or plan.typed:
+            return
+        if plan.role == "paragraph" and later and later[0].role in _ANNOUNCED and plan.sentences:
+            passage.plan = replace(plan, ending=Ending.COLON)
+        before = next((p for p in reversed(self.draft.passages[: passage.at]) if p.is_written), None)
+        if plan.role in _ANNOUNCED and not (
+            before and (before.plan.role == plan.role == "item" or ending_of(before.text) is Ending.COLON)
+        ):
+            run = list(takewhile(lambda other: other.plan.role == plan.role, passages[at:]))
+            sentences = tuple(length for other in run for length in other.plan.sentences)
+            for other in run:
+                other.plan = BlockPlan("paragraph", sentences if other is passage else ())
 
     def _write_block(
         self, chunk: Chunk, passage: Passage, window: ContextWindow, words: float, is_owed: bool
@@ -140,6 +162,9 @@ class BodyWriter:
         if words > most or leaves_too_little:
             self.draft.request.refusals[Rule.UNFINISHED] += 1
             return False
+        if is_out_of_place(sentence, at_the_end=passage is self.draft.passages[-1]):
+            self.draft.request.refusals[Rule.UNFINISHED] += 1
+            return False
         return self.draft.add(passage, sentence)
 
     def _urge_to_stop(self, passage: Passage, words: float, fewest: float, is_last: bool, sentence: str) -> float:
@@ -158,3 +183,8 @@ class BodyWriter:
             return min(urge, GENTLY + new / _RAMBLING)
         leaves_a_question_open = is_last and sentence.endswith("?")
         return urge - 4 * leaves_a_question_open - 2 * (wanted is Ending.COLON)
+
+
+def _is_second_item(passages: list[Passage], at: int) -> bool:
+    roles = [passage.plan.role for passage in passages[: at + 1] if passage.is_written or passage is passages[at]]
+    return roles[-2:] == ["item", "item"] and roles[-3:-2] != ["item"]

@@ -63,7 +63,7 @@ class ContextWindow:
     def context(self) -> list[int]:
         """Leaves room for a sentence. The window slides in long strides, since each means reading anew."""
         if len(self.head) + len(self.recent) + self.longest_sentence >= self.size:
-            kept = self.recent[-(self.size // 4) :]
+            kept = self.recent[-min(self.size // 4, self.size - len(self.head) - self.longest_sentence - 1) :]
             whole_blocks = next((at for at, token in enumerate(kept) if token in self.template.stops), 0)
             self.recent = kept[whole_blocks if whole_blocks < len(kept) // 2 else 0 :]
         return self.head + self.recent

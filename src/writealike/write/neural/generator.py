@@ -135,7 +135,7 @@ class NeuralGenerator:
 
     def _write_headline(self, draft: Draft, passage: Passage, repetition: RepetitionPenalty) -> Job[None]:
         role, usual = passage.plan.role, passage.plan.words
-        window = ContextWindow.under(self._engine, draft.prompt(draft.passages[: passage.at]))
+        window = self._window_for_headline(draft, passage)
         window.open("contents" if role == "heading" and self._engine.template.lists_contents else role)
         # Headings count toward the length of the body, which may be very short.
         longest = usual + (min(usual + 4, draft.target / 20) if role == "heading" else usual + 12)
@@ -151,7 +151,7 @@ class NeuralGenerator:
             )
             # These two are matters of taste, not rules, so they give way when they keep failing.
             is_choosy = len(refused) < ATTEMPTS_WHEN_NEEDED // 2
-            return not (is_choosy and (strays or trails_off)) and draft.add(passage, text)
+            return not (is_choosy and (strays or trails_off)) and self._may_head(text) and draft.add(passage, text)
 
         def urge_to_stop(text: str) -> float:
             return min(max(0, passage.words + len(split_words(text)) - usual) / 2, GENTLY + len(refused) / 2)
@@ -168,6 +168,12 @@ class NeuralGenerator:
             sentence = yield from self._writer.write(window, spec, ATTEMPTS if passage.text else ATTEMPTS_WHEN_NEEDED)
             if not sentence or sentence.ends_block:
                 break
+
+    def _window_for_headline(self, draft: Draft, passage: Passage) -> ContextWindow:
+        return ContextWindow.under(self._engine, draft.prompt(draft.passages[: passage.at]))
+
+    def _may_head(self, text: str) -> bool:
+        return True
 
     def _repetition(self, draft: Draft) -> RepetitionPenalty:
         repetition = RepetitionPenalty(self._repetition_rate)

@@ -5,25 +5,24 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from writealike.engines.archive import Archive
-from writealike.engines.neural import NeuralEngine, Template, encode_part, log_softmax
-from writealike.engines.protocol import Mark
-from writealike.segmentation import split_words
-from writealike.text.sentences import ending_of, split_sentences
+from writealike.engines.neural import Chat, Logits, NeuralEngine, Template, log_softmax
+from writealike.text.sentences import ending_of, with_stop
 from writealike.text.words import Hashes, fold_words, hash_runs, hash_words
 from writealike.write.guards.brackets import is_closed
 from writealike.write.guards.fidelity import Facts, FidelityGuard
 from writealike.write.guards.repetition import loops
-from writealike.write.neural.logits import NEVER, TokenSampler
+from writealike.write.neural.logits import NEVER, TokenSampler, encode_in_a_sentence
 from writealike.write.neural.scheduler import Job, Scheduler
 from writealike.write.neural.sentence import MARKUP, UNTIDY
 from writealike.write.request import Request
 
+_ORDER = "Rewrite the text in your own words and voice."
 _CONTEXT_WORDS = 12
 _SLOTS = 16
 _MOST_WORDS_COUNTED = 300_000
@@ -31,40 +30,43 @@ _AROUND_A_WORD = "\"'“”‘’()[].,;:!?"
 # What it costs, in logits, to use a token that the author never has, to go on copying the draft, and to stop with some
 # of it unsaid. At twice these, the meaning drifts.
 _UNUSED, _ECHO, _EARLY_STOP = 1.5, 0.7, 4.0
-# Beside likeness to the author, what a candidate gains by keeping the content, and loses by keeping the wording and by
-# each nat a token that it surprised the engine, since a slip in the meaning is most often an unlikely draw.
-_CONTENT, _SAMENESS, _SURPRISE = 1.0, 0.5, 0.6
-
-
-def cut_evenly(text: str, most: int, language: str, may_cut: Callable[[int], bool] = lambda at: True) -> list[str]:
-    """Runs of whole sentences, about equally long and near `most` words. `may_cut` is asked about places in it."""
-    words = len(split_words(text))
-    parts, each = [""], words / math.ceil(max(1, words) / most)
-    done = at = 0
-    for sentence in split_sentences(text, language):
-        size = len(split_words(sentence))
-        if parts[-1] and done + size / 2 > each * len(parts) and may_cut(at):
-            parts.append("")
-        parts[-1] += sentence
-        done, at = done + size, at + len(sentence)
-    return [part.strip() for part in parts]
+# Beside the share of the content that it keeps, what a candidate gains by being like the author and by meaning the
+# same each way, and loses by keeping the wording, by each word that may be made up or is taken from the text before,
+# and by each nat a token that it surprised the engine, since a slip in the meaning is most often an unlikely draw.
+_LIKENESS, _ENTAILMENT, _SAMENESS, _STRANGE_WORD, _BORROWED_WORD, _SURPRISE = 0.7, 0.5, 0.7, 0.8, 0.3, 0.5
 
 
 def closing_words(text: str) -> str:
     return " ".join(text.split()[-_CONTEXT_WORDS:])[-10 * _CONTEXT_WORDS :]
 
 
-def prompt_tokens(template: Template, kind: Mark, before: str, given: str) -> list[int]:
-    """What the adapter reads before the author's words, in tuning and in writing."""
-    parts: list[tuple[Mark, str]] = [("paragraph", f"... {before}")] if before else []
-    parts += [(kind, given), ("rewrite", "")]
-    return [template.start, *(token for part in parts for token in encode_part(template, *part))]
+def prompt_tokens(chat: Chat, before: str, given: str) -> list[int]:
+    """What the adapter reads before the author's words, in tuning and in writing.
+
+    It is asked as an assistant is, because the base can then reword already, and has only the voice left to learn.
+    """
+    lead = f"... {with_stop(before, '.')}" if before else "..."
+    return [*chat.opening(_ORDER, given), *chat.encode("paragraph", lead)]
 
 
 def kept_runs(source: str, text: str) -> float:
     """The share of the source's three-word runs that the text has too."""
     ours, theirs = ({*zip(w, w[1:], w[2:], strict=False)} for w in map(fold_words, (source, text)))
     return len(ours & theirs) / max(1, len(ours))
+
+
+def echoes_of(template: Template, text: str, verbatim: Sequence[str] = ()) -> dict[tuple[int, ...], list[int]]:
+    """After each two tokens of a text, the words that would go on copying it, where others might serve."""
+    tokens, echoes = encode_in_a_sentence(template, text), defaultdict(list)
+    fixed = {token for stretch in verbatim for token in encode_in_a_sentence(template, stretch)}
+    for *pair, token in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if _opens_a_plain_word(template, token) and not (token in fixed and pair[1] in fixed):
+            echoes[tuple(pair)].append(token)
+    return echoes
+
+
+def _opens_a_plain_word(template: Template, token: int) -> bool:
+    return (text := template.decode("paragraph", [token]))[:1] == " " and text.islower()
 
 
 class Lexicon:
@@ -75,14 +77,15 @@ class Lexicon:
         self.quotes = archive.habits.quotes
 
     def facts(self, text: str) -> Facts:
-        return Facts.of(text, self._archive.settings.splitting.language, self._is_common)
+        return Facts.of(text, self._archive.settings.splitting.language, self.is_common)
 
-    def _is_common(self, word: str) -> bool:
+    def is_common(self, word: str) -> bool:
         """By the author's own capitals if they use the word, and otherwise by the base having a token for it."""
-        ids = self._archive.corpus.ids
-        if word in ids or f"{word}," in ids or f"{word}." in ids:
-            return True
-        return len(self._template.encode("paragraph", f"a {word}")) <= 2
+        return self.is_everyday(word) or len(self._template.encode("paragraph", f"a {word}")) <= 2
+
+    def is_everyday(self, word: str) -> bool:
+        """Whether the author writes it in lower case."""
+        return any(word + sign in self._archive.corpus.ids for sign in ("", ",", "."))
 
     def likeness(self, text: str) -> float:
         """The share of a text's pairs of words that the author has written."""
@@ -107,7 +110,7 @@ class Lexicon:
 
 @dataclass(frozen=True)
 class Source:
-    """A passage of the user's."""
+    """A passage to say again."""
 
     text: str
     before: str
@@ -122,38 +125,68 @@ class Outcome(NamedTuple):
 
 
 class Rewriter:
-    def __init__(self, engine: NeuralEngine, request: Request, archive: Archive) -> None:
-        self._engine, self._template, self._guards = engine, engine.template, request.guards
-        self._sampler, self._lexicon = TokenSampler(request.sampling, request.rng), Lexicon(archive, engine.template)
-        counts = np.zeros(engine.vocabulary_size, np.float32)
-        counts[list(self._lexicon.token_counts)] = list(self._lexicon.token_counts.values())
-        self._bias = -_UNUSED / (1 + counts)
-        self._bias[list(self._template.unwritable)] = -NEVER
+    _IS_ADAPTED: ClassVar[bool] = True
+    _IS_BOLD: ClassVar[bool] = True
+    """Whether a first attempt is pushed away from its source's words, and toward the author's."""
+    _GUARD: ClassVar[type[FidelityGuard]] = FidelityGuard
 
-    def rewrite(self, sources: Sequence[Source], candidates: int) -> Iterator[tuple[int, Outcome]]:
+    def __init__(self, engine: NeuralEngine, request: Request, archive: Archive) -> None:
+        (self._engine, self._template), self._guards = engine.assistant(self._IS_ADAPTED), request.guards
+        self.language = request.guards.language
+        self._sampler, self._lexicon = TokenSampler(request.sampling, request.rng), Lexicon(archive, engine.template)
+        infer = engine.entailment() if self.language == "en" else None
+        self._infer = lru_cache(_SLOTS * 4)(infer) if infer else None  # candidates often agree
+        self._scheduler = Scheduler(self._engine.slots(_SLOTS), _SLOTS)
+
+    def rewrite(
+        self, sources: Sequence[Source], candidates: int, admit: Callable[[int, str], bool]
+    ) -> Iterator[tuple[int, Outcome]]:
         """Each source's number and outcome, as it is settled. One with no faithful candidate gets a second round."""
-        width = min(_SLOTS, len(sources) * candidates)
-        scheduler = Scheduler(self._engine.slots(width), width)
         found: defaultdict[int, list[tuple[float, Outcome]]] = defaultdict(list)
-        for number, source in enumerate(sources):
-            scheduler.waiting.extend(self._attempt(number, source, boldness=1) for _ in range(candidates))
-        for number, score, outcome in scheduler.results():
+
+        def attempts(number: int, is_bold: bool) -> list[Job[tuple[int, float, Outcome]]]:
+            return [self._attempt(number, sources[number], is_bold) for _ in range(candidates)]
+
+        for number in range(len(sources)):
+            self._scheduler.waiting.extend(attempts(number, self._IS_BOLD))
+        for number, score, outcome in self._scheduler.results():
             found[number].append((score, outcome))
             if len(found[number]) % candidates:
                 continue
-            score, outcome = max(found[number], key=lambda candidate: candidate[0])
-            if outcome.problem and len(found[number]) == candidates:
-                scheduler.waiting.extendleft(self._attempt(number, sources[number], 0) for _ in range(candidates))
-            else:
-                yield number, Outcome(sources[number].text, outcome.problem) if outcome.problem else outcome
+            ranked = [outcome for _, outcome in sorted(found[number][-candidates:], key=lambda each: -each[0])]
+            chosen = next((each for each in ranked if not each.problem and admit(number, each.text)), None)
+            if not chosen and len(found[number]) == candidates:
+                self._scheduler.waiting.extendleft(attempts(number, False))
+                continue
+            yield number, chosen or Outcome(sources[number].text, ranked[0].problem or "did not fit among the rest")
 
-    def _attempt(self, number: int, source: Source, boldness: float) -> Job[tuple[int, float, Outcome]]:
+    def _prompt(self, before: str, given: str) -> list[int]:
+        return prompt_tokens(self._template, before, given)
+
+    def _merit(self, text: str, facts: Facts, source: Source, wanted: Facts) -> float:
+        content = min(wanted.share_in(facts), facts.share_in(wanted))
+        return _LIKENESS * self._lexicon.likeness(text) + content - _SAMENESS * kept_runs(source.text, text)
+
+    @cached_property
+    def _toward_the_author(self) -> Logits:
+        counts = np.zeros(self._engine.vocabulary_size, np.float32)
+        counts[list(self._lexicon.token_counts)] = list(self._lexicon.token_counts.values())
+        return -_UNUSED / (1 + counts)
+
+    def _bias(self, given: str, is_bold: bool) -> Logits:
+        """Names and numbers have to be said, however strange they are to the author."""
+        template, tokens = self._template, encode_in_a_sentence(self._template, given)
+        bias = self._toward_the_author.copy() if is_bold else np.zeros(self._engine.vocabulary_size, np.float32)
+        bias[[*template.stops, *(token for token in tokens if not _opens_a_plain_word(template, token))]] = 0
+        bias[list(template.unwritable)] = -NEVER
+        return bias
+
+    def _attempt(self, number: int, source: Source, is_bold: bool) -> Job[tuple[int, float, Outcome]]:
         template, stops = self._template, self._template.stops
         given = self._lexicon.quotes.set(" ".join(source.text.split()))
-        context, drafted = prompt_tokens(template, "draft", source.before, given), template.encode("rewrite", given)
-        guard = FidelityGuard(self._lexicon.facts(source.text), self._lexicon.facts(source.before).stems)
-        echoes = self._echoes(drafted, source)
-        bias = self._bias * boldness - NEVER * (self._bias <= -NEVER)
+        context, bias = self._prompt(source.before, given), self._bias(given, is_bold)
+        guard = self._GUARD(self._lexicon.facts(source.text), self._lexicon.facts(source.before).stems)
+        echoes = echoes_of(template, given, source.verbatim) if is_bold else {}
         tokens: list[int] = []
         text, nats = "", 0.0
 
@@ -162,33 +195,33 @@ class Rewriter:
                 if ending_of(text) is not ending_of(source.text):
                     return NEVER
                 return _EARLY_STOP * guard.lacks_something(self._lexicon.facts(text))
-            longer = template.decode("rewrite", [*tokens, token])
+            longer = template.decode("paragraph", [*tokens, token]).removeprefix(" ")
+            if not tokens and not self._may_open(longer, source):
+                return NEVER
             is_stray = UNTIDY.search(longer) or "\n" in longer or any(m not in given for m in MARKUP.findall(longer))
             return NEVER if is_stray or guard.rules_out(longer) else 0
 
-        if len(context) + (longest := round(1.4 * len(drafted)) + 8) > (self._engine.window or math.inf):
+        longest = round((guard.longest + 0.1) * len(template.encode("paragraph", given))) + 8
+        if len(context) + longest > (self._engine.window or math.inf):
             return number, -math.inf, Outcome(text, "had no room for so long a sentence")
         while len(tokens) < longest:
             predicted = yield context + tokens
             logits = predicted + bias
-            logits[list(echoes.get(tuple(tokens[-2:]), ()))] -= _ECHO * boldness
+            logits[echoes.get(tuple(tokens[-2:]), [])] -= _ECHO
             if (token := self._sampler.draw(logits, penalty)) in stops:
                 score, outcome = self._judged(text, source, guard)
                 return number, score - _SURPRISE * nats / max(1, len(tokens)), outcome
             tokens.append(token)
             nats -= float(log_softmax(predicted)[token])
-            text = template.decode("rewrite", tokens)
+            text = template.decode("paragraph", tokens).removeprefix(" ")
         return number, -math.inf, Outcome(text, "added something")
 
-    def _echoes(self, drafted: list[int], source: Source) -> dict[tuple[int, ...], set[int]]:
-        """After each two tokens of the draft, the words that would go on copying it, where others might serve."""
-        fixed = {token for text in source.verbatim for token in self._template.encode("rewrite", text)}
-        echoes = defaultdict(set)
-        for *pair, token in zip(drafted, drafted[1:], drafted[2:], strict=False):
-            word = self._template.decode("paragraph", [token])
-            if word[:1] == " " and word.islower() and not (token in fixed and pair[1] in fixed):
-                echoes[tuple(pair)].add(token)
-        return echoes
+    def _may_open(self, text: str, source: Source) -> bool:
+        """A word such as "iPhone" or "xz" keeps its spelling."""
+        if not text[:1].isalnum():
+            return bool(text) and (text[0] == source.text[0] or text[0] in '"“')
+        is_spelled_so = source.text.startswith(text) and not self._lexicon.is_common(source.text.split()[0])
+        return not (self._guards.habits.capitals and text[0].islower()) or is_spelled_so
 
     def _judged(self, text: str, source: Source, guard: FidelityGuard) -> tuple[float, Outcome]:
         guards, facts = self._guards, self._lexicon.facts(text)
@@ -204,11 +237,16 @@ class Rewriter:
             problem = "added a link, an address or an offensive word"
         elif guards.copy_guard and guards.copy_guard.copies_beyond(hash_words(text), hash_words(source.text)):
             problem = "copied the archive"
+        inferences = []
+        if self._infer and not problem:
+            inferences = [self._infer(source.text, text), self._infer(text, source.text)]
+            problem = guard.misreading(*inferences)
         if problem:
             return -math.inf, Outcome(text, problem)
-        content = min(guard.source.share_in(facts), facts.share_in(guard.source))
-        score = self._lexicon.likeness(text) + _CONTENT * content - _SAMENESS * kept_runs(source.text, text)
-        return score, Outcome(text)
+        strange = sum(not self._lexicon.is_common(word) for word in facts.words - guard.source.words if word.isalpha())
+        soundness = _ENTAILMENT * sum(each.entailment for each in inferences) - _STRANGE_WORD * strange
+        soundness -= _BORROWED_WORD * len(facts.stems & guard.before - guard.source.stems)
+        return self._merit(text, facts, source, guard.source) + soundness, Outcome(text)
 
 
 def with_verbatim(text: str, verbatim: Sequence[str]) -> str:

@@ -8,13 +8,14 @@ import numpy as np
 from writealike.article import Article
 from writealike.engines.protocol import Engine
 from writealike.errors import CannotWriteError, OptionError
-from writealike.options import FilePath, option
+from writealike.options import FilePath, flag_of, option
 from writealike.segmentation import split_words
 from writealike.text.sentences import Ending, ending_of
 from writealike.write.draft import TOLERANCE, Draft, Passage
 from writealike.write.guards.constraints import typed_text
 from writealike.write.outline import BlockPlan, Outliner
 from writealike.write.request import Controls, Prompt
+from writealike.write.sampling import DRAFTING
 from writealike.write.writer import Writer
 
 ROOM_AFTER_OPENING = 20
@@ -28,17 +29,26 @@ class WriteOptions(Controls):
     about: str = option("Keep to this subject.", "WORDS", default="", convert=typed_text)
     heading: Sequence[str] = option("Give the outline, one section a flag.", "TEXT", default=(), convert=typed_text)
     continue_: FilePath | Article | None = option("Keep this draft as it is, and finish it.", "DRAFT.md", default=None)
+    notes: FilePath | None = option("Say what these notes say. - is standard input.", "FILE", default=None)
+    """In Python, a `str` is the notes' text and a `Path` their file."""
+    direct: bool = option("Sample the tuned engine directly, with no draft first. Quicker, and wilder.", default=False)
     words: int | None = option(
         "The body's length.  [default: the author's median, to 1,000]", "N", default=None, least=1, most=100_000
     )
     on_progress: Callable[[Article], object] | None = None
     """It is shown the article's opening each time that more of it is settled."""
+    on_work: Callable[[float], object] | None = None
+    """It is told the share of the work that is done, which moves before any text is settled."""
 
     def check(self) -> None:
         if not all(self.heading):
             raise OptionError("--heading is empty. Give it some words.")
         if self.continue_ and self.start:
             raise OptionError("--start and --continue both open the article. Choose one.")
+        if self.notes is not None:
+            for name in ("start", "about", "heading", "continue_", "direct"):
+                if getattr(self, name):
+                    raise OptionError(f"--notes decide what the article says. Drop {flag_of(name)}.")
 
 
 @dataclass(frozen=True)
@@ -49,17 +59,19 @@ class ArticleTask:
 
     def run(self, writer: Writer, engine: Engine) -> Article:
         options, outliner = self.options, writer.outliner
-        request = writer.request(engine, options, typed=self.typed())
+        drafts = engine.rewrites and engine.is_large and not options.direct and outliner.is_prose
+        request = writer.request(engine, options, self.typed(), DRAFTING if drafts else None)
         for flag, typed in (
             ("title", options.title),
             ("start", options.start),
             ("heading", " | ".join(options.heading)),
         ):
             request.guards.check_typed(typed, f"--{flag}")
-        generator, words = writer.generator(engine, request), self.length(outliner.default_words)
+        generator = writer.drafting_generator(engine, request) if drafts else writer.generator(engine, request)
+        words, watchers = self.length(outliner.default_words), (options.on_progress, options.on_work)
         for _ in range(generator.attempts):
             outline = self.outline(outliner, words, request.rng)
-            draft = Draft(outline, words, request, options.about, self.prompt, outliner.titles, options.on_progress)
+            draft = Draft(outline, words, request, options.about, self.prompt, outliner.titles, *watchers)
             generator.write_headlines(draft)
             _title_from_headings(draft, outliner)
             generator.write_body(draft)
@@ -154,13 +166,16 @@ def _title_from_headings(draft: Draft, outliner: Outliner) -> None:
 
 
 def _is_whole(draft: Draft) -> bool:
-    """No sentence was left unfinished, and no heading or colon leads to nothing."""
+    """No sentence was left unfinished, and no heading or colon leads to nothing, and no list has only one item."""
     written = [passage for passage in draft.body if passage.is_written]
     if not written or any(passage.typed for passage in written):
         return False
-    for passage, follower in zip(written, [*(passage.plan.role for passage in written[1:]), None], strict=True):
+    roles = [None, *(passage.plan.role for passage in written), None]
+    for leader, passage, follower in zip(roles, written, roles[2:], strict=False):
         if passage.plan.is_drafted:
             continue
+        if passage.plan.role == "item" and "item" not in (leader, follower) and not passage.plan.typed:
+            return False
         if passage.plan.role == "heading":
             if follower in ("heading", None):
                 return False
