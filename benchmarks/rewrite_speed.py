@@ -1,5 +1,7 @@
 """The whole `rewrite` command on a draft of about 400 words, beside llama.cpp reading it and writing as much.
 
+An article of that length takes two such passes, since its draft's prompt is about as long.
+
 python benchmarks/rewrite_speed.py ME.voice --llama-bench PATH
 """
 
@@ -17,7 +19,7 @@ from writealike import store
 from writealike.engines.neural import load_engine
 from writealike.engines.transformer.base import Reference
 
-DRAFTS = [Path(__file__).with_name("drafts") / name for name in ("assistant-reviews.md", "rough-build.md")]
+DRAFTS = [Path(__file__).with_name("drafts") / name for name in ("assistant-onboarding.md", "rough-oncall.md")]
 
 
 def main():
@@ -29,20 +31,23 @@ def main():
     text, ours = "\n".join(path.read_text(encoding="utf-8") for path in DRAFTS), {}
     with tempfile.TemporaryDirectory() as folder:
         (draft := Path(folder, "draft.md")).write_text(text, encoding="utf-8")
-        for candidates in (1, 3):
+        for name, passes, (command, *flags) in (
+            ("rewrite --candidates 1", 1, ("rewrite", draft, "--candidates", 1)),
+            ("rewrite", 1, ("rewrite", draft)),
+            ("write --title", 2, ("write", "--title", "On meetings", "--words", len(text.split()))),
+        ):
             started = time.perf_counter()
-            peak = peak_megabytes(
-                WRITEALIKE, "rewrite", arguments.voice, draft, "--candidates", candidates, "--seed", 0
-            )
-            ours[candidates] = time.perf_counter() - started, peak
+            peak = peak_megabytes(WRITEALIKE, command, arguments.voice, *flags, "--seed", 0)
+            ours[name] = time.perf_counter() - started, peak, passes
 
     tuned = store.load(Path(arguments.voice)).tuned["transformer"]
     engine, base = load_engine("transformer", tuned), Reference.of(tuned).base()
     tokens = len(engine.template.encode("paragraph", text))
     peer = llama_seconds(arguments.llama_bench, base, "Q4_0", tokens, tokens)
-    rows = [("", "seconds", "peak MB", "writealike is faster by"), ("llama.cpp Q4_0", f"{peer:.1f}", "", "")]
+    rows = [("", "seconds", "peak MB", "llama.cpp Q4_0, seconds", "writealike is faster by")]
     rows += [
-        (f"--candidates {n}", f"{took:.1f}", f"{peak:.0f}", f"{peer / took:.1f}×") for n, (took, peak) in ours.items()
+        (name, f"{took:.1f}", f"{peak:.0f}", f"{passes * peer:.1f}", f"{passes * peer / took:.1f}×")
+        for name, (took, peak, passes) in ours.items()
     ]
     print_table(f"{len(text.split())} words, {tokens} tokens", rows)
     bits = bits_per_byte_in_8_and_32_bits(engine, base, writealike.load(arguments.voice).split().test)

@@ -6,6 +6,7 @@ llama.cpp needs a Llama-family base.
 """
 
 import argparse
+import copy
 import json
 import math
 import statistics
@@ -52,10 +53,12 @@ def bits_per_byte_in_8_and_32_bits(engine, base, articles):
     """The bare base, on the first 512 tokens of four articles."""
     texts = [encode_article(engine.template, article)[:512] for article in articles[-4:]]
     model = transformers.AutoModelForCausalLM.from_pretrained(base.folder, dtype=torch.float32)
+    bare = copy.copy(engine)
+    bare._inputs = engine._inputs | engine._no_adapter
     in_8 = in_32 = 0
     for text in texts:
         in_32 += model(row := torch.tensor([text]), labels=row).loss.item() * (len(text) - 1)
-        logits = engine.slots(1, adapted=False).read(0, text[:-1], predict_from=0)
+        logits = bare.slots(1).read(0, text[:-1], predict_from=0)
         in_8 -= log_softmax(logits)[np.arange(len(logits)), text[1:]].sum()
     size = sum(len(engine.template.decode("paragraph", text[1:]).encode()) for text in texts)
     return in_8 / math.log(2) / size, in_32 / math.log(2) / size
