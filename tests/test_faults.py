@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -88,6 +89,12 @@ def use_in_every_way(path):
     voice.write(words=40, **options), voice.check("The slugs are back."), voice.info()
 
 
+def use_ngram(path):
+    voice = writealike.load(path)
+    voice.say(engine="ngram", seed=0, max_copy=50), voice.next("of the", engine="ngram"), voice.info()
+
+
+NGRAM_ARRAYS = re.compile(r"/(cut|abbreviations|sorted|predecessors|tallies|summary)\.")
 FORGERIES = {
     "huge": lambda array: np.full_like(array, np.iinfo(array.dtype).max if array.dtype.kind in "iu" else 1e18),
     "zeros": np.zeros_like,
@@ -104,7 +111,7 @@ def test_an_array_forged_with_its_checksum_is_refused_or_harmless(arrays, tmp_pa
     for name, array in arrays.items():
         write_arrays(tmp_path / "a.voice", arrays | {name: FORGERIES[forgery](array)})
         try:
-            use_in_every_way(tmp_path / "a.voice")
+            (use_ngram if NGRAM_ARRAYS.search(name) else use_in_every_way)(tmp_path / "a.voice")
         except WritealikeError as error:
             refused += isinstance(error, VoiceFileError)
     assert refused > sum(array.size > 1 for array in arrays.values()) / 2

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import writealike
+from writealike.engines.count.sorting import sort_text
 from writealike.engines.count.trie import count_ngrams
 from writealike.sample import sample_paths
 from writealike.text.tokens import END, START
@@ -16,7 +17,7 @@ texts = st.lists(st.lists(st.integers(2, VOCABULARY - 2), min_size=1, max_size=8
 
 
 def bands_of(size):
-    return patch("writealike.engines.count.trie.IN_CACHE", size)
+    return patch("writealike.engines.count.bands.IN_CACHE", size)
 
 
 @given(texts, st.integers(2, 6), st.sampled_from([1, 3, 1000]))
@@ -26,7 +27,8 @@ def test_counts_and_suffixes_are_those_of_a_plain_count(text, order, band):
     del expected[START,]
 
     with bands_of(band):
-        ngrams = count_ngrams(np.concatenate(sentences, dtype=np.int32), VOCABULARY, order)
+        tokens = np.concatenate(sentences, dtype=np.int32)
+        ngrams = count_ngrams(tokens, sort_text(tokens, VOCABULARY, order), order)
         parents = ngrams.parents()
     spelled = [()]
     for parent, token in zip(parents[1:], ngrams.token[1:].tolist(), strict=True):

@@ -18,7 +18,7 @@ from writealike.engines.protocol import pairs_from
 from writealike.errors import OptionError, ReadError
 from writealike.read import ReadOptions
 from writealike.store import Contents
-from writealike.text.corpus import Corpus, concatenate, take_articles
+from writealike.text.corpus import Corpus, Joined, take_articles
 from writealike.text.overlap import are_same_post, likely_versions
 from writealike.text.spacing import bare_words, tidy
 
@@ -51,7 +51,7 @@ def add(contents: Contents, articles: Sequence[Article]) -> tuple[Contents, Chan
     if not (fresh or edits):
         return contents, change
 
-    corpus = concatenate([old.corpus, new.corpus])
+    corpus = Joined([old.corpus, new.corpus])
     order = [count + edits[at] if at in edits else at for at in range(count)] + [count + number for number in fresh]
     split = _split_after_edits(contents, {old.articles[at].id: articles[number].id for at, number in edits.items()})
     archive = _picked(old, [*old.articles, *articles], corpus, order)

@@ -15,15 +15,15 @@ from writealike.api.imitator import Imitator
 from writealike.api.learning import gather, new_archive, read_pasted
 from writealike.engines.archive import Archive
 from writealike.engines.cache import forget_tuned_models
-from writealike.engines.count.blending import Shares
 from writealike.engines.count.engine import CountEngine
 from writealike.engines.protocol import NEURAL_ENGINES, Engine, Score
 from writealike.errors import EngineError, OptionError, ReadError, SavedElsewhereError, WouldDropEnginesError
 from writealike.options import FilePath, checked, takes
 from writealike.read import Reading, ReadOptions, Sources, read, read_text
-from writealike.text.corpus import Corpus, concatenate
+from writealike.text.corpus import Corpus, Joined
 from writealike.text.habits import Habits
 from writealike.text.spacing import tidy
+from writealike.threads import in_threads
 from writealike.train.options import TuneOptions
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ class Voice(Imitator):
         from writealike.judge.compare import FEWEST_WORDS, compare
         from writealike.train.split import check_size
 
-        check_size(self.articles, FEWEST_WORDS)
+        check_size(self._archive, FEWEST_WORDS)
         neural = {name: self._engine(name) for name in self.tuned_engines}
         return compare(self._archive, self.split(), neural, options.seed, options.on_progress)
 
@@ -187,22 +187,20 @@ class Voice(Imitator):
 
     def info(self) -> dict[str, Any]:
         self._contents.verify()
-        archive = self._archive
-        dates = sorted(article.date for article in self.articles if article.date)
-        known = [article.private for article in self.articles if article.private is not None]
+        archive, summary = self._archive, self._archive.summary
         return {
-            "articles": len(self.articles),
-            "words": sum(article.words for article in self.articles),
+            "articles": len(summary.article_words),
+            "words": summary.words,
             "engines": self.engines,
             "format_version": self._contents.format_version,
-            "private_posts": sum(known) if known else None,
-            "first_date": dates[0] if dates else None,
-            "last_date": dates[-1] if dates else None,
+            "private_posts": summary.private if summary.private or summary.public else None,
+            "first_date": summary.dates[0],
+            "last_date": summary.dates[1],
             "short_posts": bool(len(archive.habits.post_sentences)),
             "order": archive.settings.order,
             "ngram_order": archive.settings.ngram_order,
             **asdict(archive.settings.splitting),
-            "discounts": [{"order": n, **asdict(d)} for n, d in enumerate(archive.ngram.model.discounts, 1)],
+            "discounts": [{"order": n, **asdict(d)} for n, d in enumerate(archive.ngram.model.tallies.discounts, 1)],
         }
 
     @takes(api.SaveOptions)
@@ -214,8 +212,10 @@ class Voice(Imitator):
         from writealike.api.editing import carry_over
 
         archive = self._archive
-        # What `say` needs is built now, so that a new process has only to map it.
-        _ = (archive.habits, archive.markov.prose.ngrams, archive.markov.prose.transitions, self._writer.copy_guard())
+        # What `say` and `info` need is built now, so that a new process has only to map it.
+        _ = archive.habits, archive.summary, self._writer.copy_guard()
+        archive.markov.prose.keep()
+        archive.ngram.prose.keep()
         self._contents = store.save(Path(options.path), self._contents, options.force, carry_over)
 
     @takes(api.ExportOptions)
@@ -294,8 +294,8 @@ def blend(voices: Sequence[Voice], options: api.BlendOptions) -> Blend:
     blended = Archive(
         lambda: [article for archive in archives for article in archive.articles],
         replace(settings[0], order=min(s.order for s in settings), ngram_order=min(s.ngram_order for s in settings)),
-        shares=Shares([n / sum(share) for n in share], [len(a.corpus.article_starts) - 1 for a in archives]),
+        blended=[(n / sum(share), archive) for n, archive in zip(share, archives, strict=True)],
     )
-    blended.cache.get("corpus", Corpus, lambda: concatenate([archive.corpus for archive in archives]))
+    blended.cache.get("corpus", Corpus, lambda: Joined(in_threads(lambda archive: archive.corpus, archives)))
     blended.cache.get("habits", Habits, lambda: Habits.in_common([archive.habits for archive in archives]))
     return Blend(blended)

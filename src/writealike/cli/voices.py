@@ -34,7 +34,7 @@ def learn(sources: tuple[str, ...], output: Path, force: bool, learning: Given) 
     if tuned := " and ".join(voice.tuned_engines):
         note(f"Kept the tuned {tuned}, since all that it learned from is still here.")
     name = shlex.quote(str(output))
-    words = sum(article.words for article in voice.articles)
+    words = voice.info()["words"]
     note(
         f"""Learned {counted(len(voice.articles), "article")}, {counted(words, "word")}: the markov and ngram engines.
 {name} holds the archive's full text, so share it only as you would the archive.

@@ -9,6 +9,7 @@ from writealike.article import Article
 from writealike.engines.array_cache import ArrayCache
 from writealike.engines.count.blending import Shares
 from writealike.engines.count.engine import MarkovEngine
+from writealike.engines.summary import Summary
 from writealike.errors import OptionError
 from writealike.options import Options, option
 from writealike.segmentation import has_unspaced
@@ -46,14 +47,19 @@ class Archive:
         articles: Callable[[], Sequence[Article]],
         settings: Settings,
         cache: ArrayCache | None = None,
-        shares: Shares | None = None,
+        blended: Sequence[tuple[float, "Archive"]] = (),
     ) -> None:
         """`articles` is a function, so that a saved voice can say a sentence without reading them."""
         self._read_articles = articles
         self.settings = settings
         self.cache = cache or ArrayCache()
-        self.shares = shares
-        """Set where the articles are those of several voices, blended."""
+        self.blended = blended
+        """Where the articles are those of several voices: the share and the archive of each."""
+
+    @cached_property
+    def shares(self) -> Shares | None:
+        articles = [len(archive.corpus.article_starts) - 1 for _, archive in self.blended]
+        return Shares([share for share, _ in self.blended], articles) if self.blended else None
 
     def of(self, articles: Sequence[Article]) -> "Archive":
         """Other articles, learned in the same way."""
@@ -86,6 +92,10 @@ class Archive:
     def habits(self) -> Habits:
         return self.cache.get("habits", Habits, lambda: Habits.of(self.corpus))
 
+    @property
+    def summary(self) -> Summary:
+        return self.cache.get("summary", Summary, lambda: Summary.of(self.articles))
+
     @cached_property
     def style(self) -> "Style":
         from writealike.text.style import Style
@@ -94,10 +104,12 @@ class Archive:
 
     @cached_property
     def markov(self) -> MarkovEngine:
-        return MarkovEngine(self.corpus, self.settings.splitting, self.settings.order + 1, self.shares, self.cache)
+        blended = [(share, archive.markov) for share, archive in self.blended]
+        return MarkovEngine(self.corpus, self.settings.splitting, self.settings.order + 1, self.cache, blended)
 
     @cached_property
     def ngram(self) -> "NgramEngine":
         from writealike.engines.count.ngram import NgramEngine
 
-        return NgramEngine(self.corpus, self.settings.splitting, self.settings.ngram_order, self.shares)
+        settings, blended = self.settings, [(share, archive.ngram) for share, archive in self.blended]
+        return NgramEngine(lambda: self.corpus, settings.splitting, settings.ngram_order, self.cache, blended)

@@ -19,12 +19,15 @@ class ArrayCache:
 
     def get(self, name: str, kind: type[T], build: Callable[[], T]) -> T:
         if name not in self._tables:
-            keys = {field.name: f"{name}.{field.name}" for field in fields(cast(Any, kind))}
-            if all(key in self._stored for key in keys.values()):
+            if self.is_stored(name, kind):
+                keys = _keys(name, kind)
                 self._tables[name] = kind(**{field: _unpack(self._stored[key]) for field, key in keys.items()})
             else:
                 self._tables[name] = build()
         return cast(T, self._tables[name])
+
+    def is_stored(self, name: str, kind: type) -> bool:
+        return all(key in self._stored for key in _keys(name, kind).values())
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Every table that has been asked for, as the constructor takes them."""
@@ -33,6 +36,10 @@ class ArrayCache:
             for name, table in self._tables.items()
             for field in fields(table)
         }
+
+
+def _keys(name: str, kind: type) -> dict[str, str]:
+    return {field.name: f"{name}.{field.name}" for field in fields(kind)}
 
 
 def _unpack(array: NDArray[Any]) -> Any:

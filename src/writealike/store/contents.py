@@ -55,12 +55,12 @@ class Contents:
 class _Derived(Folder):
     def __init__(self, file: StoredArrays) -> None:
         super().__init__(file, _DERIVED)
-        self._file = file
+        self._file, self._sizes = file, {name: file.size(_DERIVED + name) for name in self}
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         array = super().__getitem__(name)
         with suppress(KeyError):
-            if is_sound(name, array, lambda other: self._file.size(_DERIVED + other)):
+            if is_sound(name, array, self._sizes):
                 return array
         raise self._file.damaged()
 

@@ -6,8 +6,9 @@ of suffixes runs in a circle, and no size asks for more memory than the file cou
 
 from __future__ import annotations
 
+import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,13 @@ from writealike.segmentation import JOINT
 from writealike.text.corpus import PART_ROLES
 from writealike.text.quotes import PAIRS
 from writealike.text.sentences import FULL_STOPS
-from writealike.text.tokens import END, START
+from writealike.text.tokens import END, GLUE, START
 
 Array = NDArray[Any]
 Size = Callable[[str], int]
 """The length of another array, from the header."""
+
+_BLOCK = 1 << 16
 
 
 def _below(array: Array, limit: int) -> bool:
@@ -34,13 +37,15 @@ def _rises(array: Array, first: int, last: int) -> bool:
     return len(array) > 1 and array[0] == first and array[-1] == last and bool((array[1:] >= array[:-1]).all())
 
 
-def _is_vocabulary(array: Array, size: Size) -> bool:
+def _is_vocabulary(array: Array, size: Size, inner_marks: str = JOINT) -> bool:
     """The two marks and then tokens, none empty and none with a control character but white space."""
     spaces = array == ord(" ")
     has_empty = spaces[-1:].any() or (spaces[1:] & spaces[:-1]).any()
     fits = np.count_nonzero(spaces) + 1 == size("corpus.hashes") and not has_empty
     low, latin = array[array < ord(" ")], array.take(np.flatnonzero(array == 0xC2) + 1, mode="clip")
-    has_controls = not np.isin(low[2:], list(f"\t\n{JOINT}".encode())).all() or 0x7F in array or (latin < 0xA0).any()
+    has_controls = (
+        not np.isin(low[2:], list(f"\t\n{inner_marks}".encode())).all() or 0x7F in array or (latin < 0xA0).any()
+    )
     return bool(fits and array[:4].tobytes() == b"\x00 \x01 " and not has_controls)
 
 
@@ -56,7 +61,7 @@ def _is_tokens(array: Array, size: Size) -> bool:
 def _is_counts(array: Array, size: Size) -> bool:
     unigrams, longer = np.split(array, [1 + size("corpus.hashes")])
     adds_up = int(array.view("u4").sum()) == size("transitions.next_state") - 1
-    return len(array) == size("ngrams.token") and adds_up and bool(unigrams[1 + END] and longer.all())
+    return len(array) == size("ngrams.token") and adds_up and bool(unigrams[1 + END] and longer.min(initial=1) > 0)
 
 
 def _is_roles(array: Array, size: Size) -> bool:
@@ -65,8 +70,30 @@ def _is_roles(array: Array, size: Size) -> bool:
 
 
 def _is_suffixes(array: Array, size: Size) -> bool:
-    shorter = np.minimum(np.arange(len(array), dtype=np.uint32), size("ngrams.first_child") - 1).clip(1)
-    return len(array) == size("ngrams.token") and bool((array.view("u4") < shorter).all())
+    is_shorter = _below(array, size("ngrams.first_child") - 1) and _lies(operator.lt, array[1:], np.max, first=1)
+    return len(array) == size("ngrams.token") and is_shorter and not array[0]
+
+
+def _lies(side: Callable[[Any, Any], Any], array: Array, extreme: Callable[[Array], Any], first: int = 0) -> bool:
+    """Whether each entry is on that side of its own index. A block's extreme nearly always settles the block."""
+    for start in range(0, len(array), _BLOCK):
+        block, places = array[start : start + _BLOCK], range(first + start, first + min(start + _BLOCK, len(array)))
+        value = extreme(block)
+        if (
+            not (side(value, places[0]) and side(value, places[-1]))
+            and not side(block, np.arange(places.start, places.stop)).all()
+        ):
+            return False
+    return True
+
+
+def _is_ranked(array: Array, size: Size) -> bool:
+    return len(array) == size("sorted.places")
+
+
+def _is_first_ranks(array: Array, size: Size) -> bool:
+    has_sentences = _rises(array, 0, size("sorted.places")) and len(array) > 3 and 0 < array[START] < array[START + 1]
+    return bool(has_sentences and len(array) == size("cut.hashes") + 1)
 
 
 # For each array: its type, its dimensions, and what must hold of it.
@@ -96,7 +123,9 @@ _RULES: dict[str, tuple[str, int, Callable[[Array, Size], bool]]] = {
     "ngrams.first_child": (
         "i4",
         1,
-        lambda array, size: _rises(array, 1, size("ngrams.token")) and bool((array > np.arange(len(array)))[:-1].all()),
+        lambda array, size: (
+            _rises(array, 1, size("ngrams.token")) and _lies(operator.gt, array[:-1], operator.itemgetter(0))
+        ),
     ),
     "ngrams.first_of_length": (
         "i8",
@@ -115,12 +144,44 @@ _RULES: dict[str, tuple[str, int, Callable[[Array, Size], bool]]] = {
         ),
     ),
     "transitions.next_state": ("i4", 1, lambda array, size: _below(array, size("transitions.token"))),
+    "abbreviations.spellings": ("u1", 1, lambda array, size: True),
+    "cut.spellings": ("u1", 1, lambda array, size: _is_vocabulary(array, size, JOINT + GLUE)),
+    "sorted.places": ("i4", 1, lambda array, size: _below(array, size("cut.tokens"))),
+    "sorted.shared": ("u1", 1, _is_ranked),
+    "sorted.reach": ("u1", 1, _is_ranked),
+    "sorted.first_ranks": ("i4", 1, _is_first_ranks),
+    "predecessors.shared": ("u1", 1, _is_ranked),
+    "tallies.unigrams": (
+        "i4",
+        1,
+        lambda array, size: (
+            len(array) == size("cut.hashes") and _below(array, size("sorted.places")) and bool(array[END])
+        ),
+    ),
+    "tallies.seen": ("i8", 2, lambda array, size: array.shape in {(n, 5) for n in range(2, 7)} and array.min() >= 0),
+    **{f"summary.{name}": ("i8", 0, lambda array, size: bool(array >= 0)) for name in ("private", "public")},
+    "summary.article_words": (
+        "i8",
+        1,
+        lambda array, size: len(array) == size("corpus.article_starts") - 1 and _below(array, 2**31),
+    ),
+    "summary.spelled_dates": ("u1", 1, lambda array, size: bool(re.fullmatch(rb"[-\dW ]*", array.tobytes()))),
     "copies.keys": ("u8", 1, lambda array, size: len(array) > 0),
     "wholes.keys": ("u8", 1, lambda array, size: len(array) > 0),
     "copies.head": ("i8", 0, lambda array, size: bool(1 < array <= 4)),
 }
 
 
-def is_sound(name: str, array: Array, size: Size) -> bool:
-    kind, dimensions, holds = _RULES[re.sub(r"\d", "", name)]
+def is_sound(name: str, array: Array, sizes: Mapping[str, int]) -> bool:
+    """`sizes` has the length of every derived array."""
+    name = re.sub(r"\d", "", name)
+    is_cut = name.startswith("cut.")
+
+    def size(other: str) -> int:
+        if is_cut:
+            return sizes[other.replace("corpus.", "cut.")]
+        # Pretokenized text is not cut.
+        return sizes[other if other in sizes else other.replace("cut.", "corpus.")]
+
+    kind, dimensions, holds = _RULES.get(name) or _RULES[name.replace("cut.", "corpus.")]
     return array.dtype == np.dtype(kind) and array.ndim == dimensions and holds(array, size)

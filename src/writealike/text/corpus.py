@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,11 +13,12 @@ from numpy.typing import NDArray
 
 from writealike.article import ROLES, Article
 from writealike.segmentation import JOINT, has_unspaced
+from writealike.text.lexicon import Ids as Ids
+from writealike.text.lexicon import Lexicon, Spelled, spell, token_starts
 from writealike.text.sentences import split_label, split_sentences
-from writealike.text.tokens import END, MARKS, START, join, tokenize
+from writealike.text.tokens import END, MARKS, START, join, spaced
 from writealike.text.words import NOT_A_WORD, Hashes, fold_text, hash_pieces
 
-Ids = NDArray[np.int32]
 Parts = NDArray[np.bool_]
 """For each part of a corpus, whether it is chosen."""
 
@@ -30,7 +30,6 @@ LONGEST_WORD = 300
 
 _ROLE_IDS = {role: number for number, role in enumerate(PART_ROLES)}
 _OPEN, _CLOSE = f" {MARKS[START]}", f" {MARKS[END]}"
-_SPACE = ord(" ")
 _SENTENCES_A_BATCH = 2_000
 
 
@@ -57,15 +56,17 @@ class Splitting:
         return ("", text) if self.pretokenized else split_label(text)
 
     def tokens(self, text: str) -> list[str]:
-        return text.split(" ") if self.pretokenized else tokenize(text)
+        return self.spaced(text).split(" ")
+
+    def spaced(self, text: str) -> str:
+        return text if self.pretokenized else spaced(text)
 
 
 @dataclass(frozen=True)
 class Corpus:
     """Every sentence is START, its tokens, END. A part is a title, subtitle, label or block."""
 
-    spellings: NDArray[np.uint8]
-    """The vocabulary in UTF-8, with a space between tokens."""
+    spellings: Spelled  # the vocabulary
     hashes: Hashes  # [vocabulary]
     tokens: Ids
     part_starts: NDArray[np.int64]  # [parts + 1], into tokens
@@ -75,7 +76,6 @@ class Corpus:
     @classmethod
     def of(cls, articles: Iterable[Article], splitting: Splitting, hashed: bool = True) -> Corpus:
         """Text that is only to be scored needs no hashes."""
-        ids: defaultdict[str, int] = defaultdict(count(len(MARKS)).__next__, {m: i for i, m in enumerate(MARKS)})
         sentences: list[str] = []
         first_sentences, roles, article_starts = [0], [], [0]
         for article in articles:
@@ -85,17 +85,17 @@ class Corpus:
                 roles.append(_ROLE_IDS[role])
             article_starts.append(len(roles))
 
-        # In batches, because all of a large archive's tokens as strings would take fifteen times its size.
-        batches = [np.empty(0, np.int32)]
+        # In batches that fit the processor's cache.
+        lexicon, batches = Lexicon(pack_vocabulary(MARKS)), [np.empty(0, np.int32)]
         for first in range(0, len(sentences), _SENTENCES_A_BATCH):
             text = MARKS[START] + (_CLOSE + _OPEN).join(sentences[first : first + _SENTENCES_A_BATCH]) + _CLOSE
-            pieces = splitting.tokens(text)
-            batches.append(np.fromiter(map(ids.__getitem__, pieces), np.int32, len(pieces)))
+            batches.append(lexicon.add(np.frombuffer(splitting.spaced(text).encode(), np.uint8)))
+        spellings = lexicon.spellings()
         tokens = np.concatenate(batches)
         part_starts = np.append(np.flatnonzero(tokens == START), len(tokens))[first_sentences]
         return cls(
-            pack_vocabulary(ids),
-            hash_pieces(ids) if hashed else np.zeros(len(ids), np.uint64),
+            spellings,
+            hash_pieces(unpack_vocabulary(spellings)) if hashed else np.zeros(len(lexicon), np.uint64),
             tokens,
             part_starts,
             np.array(roles, np.uint8),
@@ -104,11 +104,16 @@ class Corpus:
 
     @cached_property
     def vocabulary(self) -> NDArray[np.object_]:
-        return np.array(str(self.spellings.data, "utf-8", "replace").split(" "), dtype=object)
+        return np.array(unpack_vocabulary(self.spellings), dtype=object)
 
     @cached_property
     def ids(self) -> dict[str, int]:
         return dict(zip(self.vocabulary.tolist(), count()))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """For looking up a whole vocabulary."""
+        return Lexicon(self.spellings)
 
     def ids_of(self, tokens: Sequence[str]) -> Ids:
         """-1 stands for a token that is not in the vocabulary."""
@@ -117,24 +122,18 @@ class Corpus:
     def decode(self, tokens: Ids) -> list[str]:
         """The text of sentences that each stop with END. Each opens with the white space before it, if any."""
         # Byte by byte, since making strings of a large vocabulary would take longer than all the rest of `say`.
-        firsts, ends = self._spelling_starts.take(tokens), self._spelling_starts.take(tokens + 1)
-        sizes = ends - firsts
-        written = sizes.cumsum()
-        places = np.repeat(ends - written, sizes)
-        text = self.spellings.take(places + np.arange(len(places)), mode="clip")
-        text[written - 1] = _SPACE
+        text = spell(self.spellings, self.spelling_starts, tokens)
         return join(["", str(text.data, "utf-8", "replace")]).split(_CLOSE)[:-1]
 
     @cached_property
     def overlong(self) -> NDArray[np.bool_] | None:
         """Which tokens are too long to be words, as pasted data is; None if there are none."""
-        overlong = np.diff(self._spelling_starts) > LONGEST_WORD + 1
+        overlong = np.diff(self.spelling_starts) > LONGEST_WORD + 1
         return overlong if overlong.any() else None
 
     @cached_property
-    def _spelling_starts(self) -> NDArray[np.intp]:
-        """[vocabulary + 1], as if a space followed the last token too."""
-        return np.concatenate(([-1], np.flatnonzero(self.spellings == _SPACE), [len(self.spellings)])) + 1
+    def spelling_starts(self) -> NDArray[np.intp]:
+        return token_starts(self.spellings)
 
     def has_role(self, roles: Collection[str]) -> Parts:
         return np.array([role in roles for role in PART_ROLES]).take(self.part_roles)
@@ -154,8 +153,12 @@ class Corpus:
         return self.hashes.take(self.tokens[counted])
 
 
-def pack_vocabulary(vocabulary: Iterable[str]) -> NDArray[np.uint8]:
+def pack_vocabulary(vocabulary: Iterable[str]) -> Spelled:
     return np.frombuffer(" ".join(vocabulary).encode(), np.uint8)
+
+
+def unpack_vocabulary(spellings: Spelled) -> list[str]:
+    return str(spellings.data, "utf-8", "replace").split(" ")
 
 
 def _sentences_by_part(article: Article, splitting: Splitting) -> Iterator[tuple[str, list[str]]]:
@@ -180,23 +183,33 @@ def _sentences_by_part(article: Article, splitting: Splitting) -> Iterator[tuple
             yield role, ["".join(sentences)] if role in ("title", "heading") else sentences
 
 
-def concatenate(corpora: Sequence[Corpus]) -> Corpus:
-    """The corpus that all of their articles together would give."""
-    ids = dict(corpora[0].ids)
-    renumbered = [
-        np.array([ids.setdefault(token, len(ids)) for token in c.vocabulary.tolist()], np.int32) for c in corpora
-    ]
-    hashes = np.empty(len(ids), np.uint64)
-    for corpus, new_ids in zip(corpora, renumbered, strict=True):
-        hashes[new_ids] = corpus.hashes
-    return Corpus(
-        spellings=pack_vocabulary(ids),
-        hashes=hashes,
-        tokens=np.concatenate([new_ids.take(c.tokens) for c, new_ids in zip(corpora, renumbered, strict=True)]),
-        part_starts=_starts(np.concatenate([np.diff(corpus.part_starts) for corpus in corpora])),
-        part_roles=np.concatenate([corpus.part_roles for corpus in corpora]),
-        article_starts=_starts(np.concatenate([np.diff(corpus.article_starts) for corpus in corpora])),
-    )
+class Joined(Corpus):
+    """The corpus that the articles of several would give together."""
+
+    renumbered: list[Ids]
+    """For each token of each one's vocabulary, its id here."""
+    _corpora: Sequence[Corpus]
+
+    def __init__(self, corpora: Sequence[Corpus]) -> None:
+        lexicon = Lexicon(corpora[0].spellings)
+        renumbered = [np.arange(len(lexicon), dtype=np.int32), *(lexicon.add(c.spellings) for c in corpora[1:])]
+        hashes = np.empty(len(lexicon), np.uint64)
+        for corpus, new_ids in zip(corpora, renumbered, strict=True):
+            hashes[new_ids] = corpus.hashes
+        vars(self).update(
+            renumbered=renumbered,
+            _corpora=corpora,
+            spellings=lexicon.spellings(),
+            hashes=hashes,
+            part_starts=starts_of(np.concatenate([np.diff(corpus.part_starts) for corpus in corpora])),
+            part_roles=np.concatenate([corpus.part_roles for corpus in corpora]),
+            article_starts=starts_of(np.concatenate([np.diff(corpus.article_starts) for corpus in corpora])),
+        )
+
+    @cached_property
+    def tokens(self) -> Ids:
+        """A blend says sentences without them."""
+        return np.concatenate([ids.take(c.tokens) for c, ids in zip(self._corpora, self.renumbered, strict=True)])
 
 
 def take_articles(corpus: Corpus, numbers: Sequence[int]) -> Corpus:
@@ -218,11 +231,14 @@ def take_articles(corpus: Corpus, numbers: Sequence[int]) -> Corpus:
         spellings=pack_vocabulary(corpus.vocabulary[kept]),
         hashes=corpus.hashes[kept],
         tokens=new_ids.take(tokens),
-        part_starts=_starts(np.diff(corpus.part_starts)[parts]),
+        part_starts=starts_of(np.diff(corpus.part_starts)[parts]),
         part_roles=corpus.part_roles[parts],
-        article_starts=_starts(np.diff(corpus.article_starts)[list(numbers)]),
+        article_starts=starts_of(np.diff(corpus.article_starts)[list(numbers)]),
     )
 
 
-def _starts(sizes: NDArray[Any]) -> NDArray[np.int64]:
-    return np.concatenate(([0], np.cumsum(sizes)))
+def starts_of(sizes: NDArray[Any]) -> NDArray[np.int64]:
+    """Where stretches of these sizes start if they lie end to end, and where the last one ends."""
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    sizes.cumsum(out=starts[1:])
+    return starts

@@ -13,10 +13,16 @@ from numpy.typing import NDArray
 
 from writealike.segmentation import JOINT
 from writealike.text.corpus import Corpus, Ids, pack_vocabulary
-from writealike.text.tokens import END, GLUE, START
+from writealike.text.lexicon import Spelled
+from writealike.text.tokens import END, GLUE, OTHER_SPACES, START
 from writealike.text.words import NOT_A_WORD
 
 _CHUNK = 1 << 16
+
+
+@dataclass(frozen=True)
+class Abbreviations:
+    spellings: Spelled
 
 
 def abbreviations(corpus: Corpus) -> frozenset[str]:
@@ -81,12 +87,20 @@ class Joints:
 
     @classmethod
     def of(cls, corpus: Corpus) -> Joints:
-        vocabulary = corpus.vocabulary.tolist()
-        is_word = corpus.hashes != NOT_A_WORD
+        spellings, starts, is_word = corpus.spellings, corpus.spelling_starts, corpus.hashes != NOT_A_WORD
+        first_bytes = spellings.take(starts[:-1])
+
+        def opens_with(char: str) -> NDArray[np.bool_]:
+            first, *others = char.encode()
+            opens = first_bytes == first
+            for at, byte in enumerate(others, 1):
+                opens[opens] = spellings.take(starts[:-1][opens] + at, mode="clip") == byte
+            return opens
+
         return cls(
-            opens=np.array([token.endswith(GLUE) for token in vocabulary]),
-            closes=np.array([token.startswith(GLUE) for token in vocabulary]),
-            takes_opener=is_word & np.array([not token[:1].isspace() for token in vocabulary]),
+            opens=spellings.take(starts[1:] - 2) == ord(GLUE),
+            closes=opens_with(GLUE),
+            takes_opener=is_word & ~np.any([opens_with(space) for space in OTHER_SPACES], axis=0),
             takes_closer=is_word,
         )
 

@@ -18,21 +18,26 @@ GLUE = "\x02"
 UNTIDY = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 """What no tidy text holds. It would pass for those marks, or for commands to a terminal."""
 
-_OTHER_SPACES = "\n\xa0\u202f" + JOINT  # all that tidy text has
+OTHER_SPACES = "\n\xa0\u202f" + JOINT  # all that tidy text has
 
 
 def tokenize(text: str) -> list[str]:
+    return spaced(text).split(" ")
+
+
+def spaced(text: str) -> str:
+    """The tokens of a text, with a plain space between them."""
     text = with_joints(text)
-    for space in _OTHER_SPACES:
+    for space in OTHER_SPACES:
         text = text.replace(space, " " + space)
-    return text.split(" ")
+    return text
 
 
 def join(tokens: Iterable[str]) -> str:
     text = " ".join(tokens)
     if GLUE in text:
         text = text.replace(" " + GLUE, "").replace(GLUE + " ", "")
-    for space in _OTHER_SPACES:
+    for space in OTHER_SPACES:
         if space in text:  # far quicker than the search for two characters
             text = text.replace(" " + space, space)
     return without_joints(text) if JOINT in text else text

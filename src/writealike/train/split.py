@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,8 +39,8 @@ class Split:
         return {side: [article.id for article in getattr(self, side)] for side in _SIDES} | {"cut": self.cut}
 
 
-def check_size(articles: Sequence[Article], fewest_words: int) -> None:
-    words = sum(article.words for article in articles)
+def check_size(archive: Archive, fewest_words: int) -> None:
+    words = archive.summary.words
     if words < fewest_words:
         raise TooLittleTextError(
             f"The archive has {words:,} words, and this needs at least {fewest_words:,} so that some can be "
@@ -51,8 +51,8 @@ def check_size(articles: Sequence[Article], fewest_words: int) -> None:
 def split_archive(archive: Archive, kept: Mapping[str, list[str]] | None = None) -> Split:
     """The newest to test, and the next to validate. With `kept`, that split again, and articles added since train."""
     articles, splitting = archive.articles, archive.settings.splitting
-    check_size(articles, FEWEST_WORDS)
-    lengths = [article.words for article in articles]
+    check_size(archive, FEWEST_WORDS)
+    lengths = archive.summary.article_words.tolist()
     words = sum(lengths)
     long_ones = (
         a.id for a, length in zip(articles, lengths, strict=True) if len(articles) < 3 or length > _DOMINANT * words
@@ -69,7 +69,8 @@ def split_archive(archive: Archive, kept: Mapping[str, list[str]] | None = None)
         sides = np.array([known.get(unit.id, len(_SIDES)) for unit in units])
     else:
         oldest = np.unique(groups)
-        sizes = np.bincount(oldest.searchsorted(groups), [unit.words for unit in units])
+        counted = dict(zip(map(id, articles), lengths, strict=True))
+        sizes = np.bincount(oldest.searchsorted(groups), [counted.get(id(unit)) or unit.words for unit in units])
         most, cuts = max(1, round(_HELD_OUT * len(oldest))), [len(oldest)]
         for enough in (TEST_WORDS, _VALIDATION_WORDS):
             needed = 1 + int(np.cumsum(sizes[: max(0, cuts[0])][::-1]).searchsorted(enough))

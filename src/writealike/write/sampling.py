@@ -94,16 +94,3 @@ def reshape(weights: NDArray[Any], starts: NDArray[Any], sampling: Sampling) -> 
         before = np.cumsum(falling) - falling
         keep[order] &= sampling.keeps_rank(first_of_tie - row_first, before[first_of_tie] - before[row_first])
     return normalised(relative * keep)
-
-
-class SparseRows:
-    """Draws one entry from each of many rows that lie end to end, in proportion to weights of about 1 a row."""
-
-    def __init__(self, weights: NDArray[np.float64], starts: NDArray[Any]) -> None:
-        """The first weight lies before the first row. The sampler takes `weights` over."""
-        self._running, self._starts = np.cumsum(weights, out=weights), starts
-
-    def draw(self, rows: NDArray[Any], rng: np.random.Generator) -> NDArray[np.intp]:
-        low, high = (self._running.take(self._starts.take(at) - 1) for at in (rows, rows + 1))
-        targets = np.minimum(low + rng.random(len(rows)) * (high - low), np.nextafter(high, 0))
-        return self._running.searchsorted(targets, side="right")

@@ -10,7 +10,7 @@ import numpy as np
 from writealike.engines.archive import Archive
 from writealike.engines.protocol import Engine
 from writealike.write.draft import Draft
-from writealike.write.guards.copying import HEAD, CopyGuard, CopyIndex, WholeIndex
+from writealike.write.guards.copying import HEAD, AnyIndex, CopyGuard, CopyIndex, WholeIndex
 from writealike.write.guards.rules import Guards
 from writealike.write.guards.safety import Safety
 from writealike.write.outline import Outliner
@@ -48,6 +48,10 @@ class Writer:
 
     def copy_guard(self, limit: int = HEAD) -> CopyGuard:
         archive, head = self.archive, min(HEAD, limit + 1)
+        if guards := [Writer(voice).copy_guard(limit) for _, voice in archive.blended]:
+            return CopyGuard(
+                AnyIndex([g.index for g in guards]), limit, AnyIndex([g.wholes for g in guards if g.wholes])
+            )
         index = archive.cache.get(
             f"copies{head}", CopyIndex, lambda: CopyIndex.of(archive.corpus_of_words.words(), head)
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from writealike.engines.count.bands import listed
 from writealike.engines.count.kneser_ney import KneserNeyTable
 from writealike.engines.count.trie import ROOT
 from writealike.segmentation import JOINT
@@ -26,7 +27,8 @@ def arpa_word(token: str) -> str:
 
 def arpa_lines(table: KneserNeyTable) -> Iterator[str]:
     """The file, in pieces of whole lines."""
-    ngrams, smoothing = table.ngrams, table.smoothing
+    table = table.in_full()
+    ngrams, smoothing = table.whole, table.smoothing
     words = np.array([arpa_word(token) for token in table.corpus.vocabulary], dtype=object)
     words[[END, START]] = "</s>", "<s>"
     spaced, parents = " " + words, ngrams.parents()
@@ -39,7 +41,7 @@ def arpa_lines(table: KneserNeyTable) -> Iterator[str]:
         if length == 1:
             yield "".join(_logarithms(smoothing.probability[[ROOT]])[0]) + "\t<unk>\t0\n"
         for band in ngrams.bands(length):
-            nodes = ancestors = np.arange(band.nodes.start, band.nodes.stop)[ngrams.known if length == 1 else ...]
+            nodes = ancestors = listed(band.nodes)[ngrams.known if length == 1 else ...]
             # Joining pieces that are made already is several times faster than formatting each line.
             pieces = np.full((len(nodes), length + 7), "", dtype=object)
             pieces[:, :2], pieces[:, 2] = _logarithms(smoothing.probability[nodes]), "\t"

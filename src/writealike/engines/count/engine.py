@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from writealike.article import Article, Role
 from writealike.engines.array_cache import ArrayCache
-from writealike.engines.count.blending import BlendedTable, Shares
+from writealike.engines.count.blending import BlendedTable, Member
 from writealike.engines.count.explanation import explain_backoff
 from writealike.engines.count.tables import Table, look_up
 from writealike.engines.prediction import Prediction
 from writealike.engines.protocol import Score
 from writealike.segmentation import JOINT
-from writealike.text.corpus import Corpus, Ids, Parts, Splitting
+from writealike.text.corpus import Corpus, Ids, Joined, Parts, Splitting
 from writealike.text.punctuation import Joints
 from writealike.text.tokens import GLUE, MARKS, START, bare
 from writealike.text.words import fold_text
@@ -37,10 +37,16 @@ class CountEngine(ABC):
     """Set where tokens are finer than words, and some cannot stand together."""
 
     def __init__(
-        self, corpus: Corpus, splitting: Splitting, order: int, shares: Shares | None, cache: ArrayCache | None = None
+        self,
+        corpus: Corpus,
+        splitting: Splitting,
+        order: int,
+        cache: ArrayCache,
+        blended: Sequence[tuple[float, CountEngine]] = (),
     ) -> None:
-        self.corpus, self.splitting, self._shares = corpus, splitting, shares
-        self.prose = self._table(self.kind, corpus.has_role(PROSE), order, cache or ArrayCache())
+        """A blend has each voice's share and engine, and their corpora joined."""
+        self.corpus, self.splitting, self._blended = corpus, splitting, blended
+        self.prose = self._table(self.kind, corpus.has_role(PROSE), order, cache)
         self._tables: dict[frozenset[str], Table] = {}
 
     @abstractmethod
@@ -51,9 +57,24 @@ class CountEngine(ABC):
         return self._table(self.kind, parts, self.prose.order, ArrayCache())
 
     def _table(self, kind: type[Table], parts: Parts, order: int, cache: ArrayCache) -> Table:
-        if self._shares:
-            return BlendedTable(self.corpus, parts, order, cache, kind=kind, shares=self._shares)
-        return kind(self.corpus, parts, order, cache)
+        if not self._blended:
+            return kind(self.corpus, parts, order, cache)
+        assert isinstance(self.corpus, Joined)
+        owns = np.split(
+            parts, np.cumsum([len(engine.corpus.part_roles) for _, engine in self._blended[:-1]], dtype=int)
+        )
+        members = [
+            Member(share, engine._lent(kind, own, order), ids)
+            for (share, engine), own, ids in zip(self._blended, owns, self.corpus.renumbered, strict=True)
+            if own.any()
+        ]
+        return BlendedTable(self.corpus, parts, order, cache, members=members)
+
+    def _lent(self, kind: type[Table], parts: Parts, order: int) -> Table:
+        """A table for a blend. Plain counts serve a lower order too."""
+        serves = order == self.prose.order or (kind is Table and order < self.prose.order)
+        is_prose = serves and kind is self.kind and np.array_equal(parts, self.prose.parts)
+        return self.prose if is_prose else self._table(kind, parts, order, ArrayCache())
 
     def tokens(self, text: str) -> list[str]:
         return self.splitting.tokens(text)
@@ -119,7 +140,8 @@ class CountEngine(ABC):
 
     @cached_property
     def _is_unspaced(self) -> NDArray[np.bool_]:
-        return np.array([token.startswith((GLUE, JOINT)) for token in self.corpus.vocabulary.tolist()])
+        first_bytes = self.corpus.spellings.take(self.corpus.spelling_starts[:-1])
+        return (first_bytes == ord(GLUE)) | (first_bytes == ord(JOINT))
 
     @cached_property
     def _shown_as(self) -> Ids:
@@ -136,7 +158,7 @@ class CountEngine(ABC):
         words = 0
         while state:
             words += bool(self.corpus.hashes[ngrams.token[state]])
-            state = int(np.searchsorted(ngrams.first_child, np.int32(state), side="right")) - 1
+            state = ngrams.parent(state)
         return words
 
 

@@ -2,32 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from writealike.article import Article
-from writealike.engines.count.blending import Shares
+from writealike.engines.array_cache import ArrayCache
 from writealike.engines.count.engine import CountEngine
 from writealike.engines.count.kneser_ney import KneserNeyTable
 from writealike.engines.count.spelling import Speller
 from writealike.engines.count.tables import look_up
 from writealike.engines.protocol import Score, size_in_bytes
-from writealike.text.corpus import PART_ROLES, Corpus, Splitting
-from writealike.text.punctuation import Joints, abbreviations, cut, cut_corpus
+from writealike.text.corpus import PART_ROLES, Corpus, Joined, Splitting, pack_vocabulary, unpack_vocabulary
+from writealike.text.punctuation import Abbreviations, Joints, abbreviations, cut, cut_corpus
 from writealike.text.tokens import START
 
 
 class NgramEngine(CountEngine):
     name = "ngram"
     kind = KneserNeyTable
+    _abbreviations: frozenset[str]
 
-    def __init__(self, corpus: Corpus, splitting: Splitting, order: int, shares: Shares | None) -> None:
-        self.splitting = splitting
-        self._abbreviations = frozenset() if splitting.pretokenized else abbreviations(corpus)
-        super().__init__(self._cut(corpus), splitting, order, shares)
+    def __init__(
+        self,
+        words: Callable[[], Corpus],
+        splitting: Splitting,
+        order: int,
+        cache: ArrayCache,
+        blended: Sequence[tuple[float, NgramEngine]] = (),
+    ) -> None:
+        """`words` is not needed where the cache has it cut already."""
+        self._abbreviations = frozenset[str]().union(*(engine._abbreviations for _, engine in blended))
+        if blended:
+            corpus: Corpus = Joined([engine.corpus for _, engine in blended])
+        elif splitting.pretokenized:
+            corpus = words()
+        else:
+            kept = cache.get(
+                "abbreviations", Abbreviations, lambda: Abbreviations(pack_vocabulary(sorted(abbreviations(words()))))
+            )
+            self._abbreviations = frozenset(unpack_vocabulary(kept.spellings)) - {""}
+            corpus = cache.get("cut", Corpus, lambda: cut_corpus(words(), self._abbreviations))
+        super().__init__(corpus, splitting, order, cache, blended)
         self.joints = None if splitting.pretokenized else Joints.of(self.corpus)
 
     @property
@@ -68,7 +86,7 @@ class NgramEngine(CountEngine):
             spelling = self._speller.bits(text.vocabulary[ids].tolist()) - np.log2(ngrams.known.sum())
             bits += float(spelling @ times)
         known = ~found.unknown
-        uniform = self.model.unknown_probabilities.take(found.states[known])
+        uniform = self.model.smoothing.unknown.take(found.states[known])
         bits -= float(np.log2(1 - uniform / probabilities[known]).sum())
         bits += structure_bits(self._transitions, text)
         unknown_rate = float(found.unknown.mean())

@@ -10,9 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writealike.engines.array_cache import ArrayCache
-from writealike.engines.count.trie import END_NODE, ROOT, Band, Ngrams, count_ngrams
+from writealike.engines.count.bands import spans
+from writealike.engines.count.smoothing import Smoothing
+from writealike.engines.count.sorting import sort_text
+from writealike.engines.count.trie import END_NODE, ROOT, Ngrams, Trie, count_ngrams
 from writealike.text.corpus import Corpus, Ids, Parts
 from writealike.text.tokens import END, START
+from writealike.threads import in_threads
 
 
 @dataclass(frozen=True)
@@ -26,44 +30,11 @@ class Transitions:
     @classmethod
     def of(cls, ngrams: Ngrams) -> Transitions:
         first = np.cumsum(ngrams.count, dtype=np.int32).take(ngrams.first_child - 1)
+        after = ngrams.states_after(slice(0, len(ngrams.token)))
         # One more transition, from the end to itself, lets finished sentences idle while the others go on.
-        next_state = np.insert(np.repeat(ngrams.states_after(), ngrams.count), first[END_NODE], END_NODE)
+        next_state = np.insert(np.repeat(after, ngrams.count), first[END_NODE], END_NODE)
         first[END_NODE + 1 :] += 1
         return cls(ngrams.token[: ngrams.states], first, next_state)
-
-
-@dataclass(frozen=True)
-class Smoothing:
-    """Probabilities in backoff form: an unseen token gets `backoff` times its chance after the suffix."""
-
-    probability: NDArray[np.float32]  # [nodes]; at the root, an unknown token's
-    backoff: NDArray[np.float32]  # [states]
-
-    @classmethod
-    def interpolated(cls, ngrams: Ngrams, own: NDArray[np.float32], backoff: NDArray[np.float32]) -> Smoothing:
-        """The inverse of `own`, made in its place.
-
-        Below the unigrams lies a uniform choice among the known tokens, less START and plus one unknown.
-        """
-        own[ROOT] = backoff[ROOT] / ngrams.known.sum()
-        own[ngrams.of_length(1)] += own[ROOT] * (ngrams.count[ngrams.of_length(1)] > 0)
-        smoothing = cls(own, backoff)
-        for length in range(2, ngrams.order + 1):
-            for band in ngrams.bands(length):
-                own[band.nodes] += smoothing._inherited(ngrams, band)
-        return smoothing
-
-    def own(self, ngrams: Ngrams) -> NDArray[np.float32]:
-        """The part of each n-gram's probability that does not come from backing off."""
-        own = self.probability.copy()
-        own[ngrams.of_length(1)] -= own[ROOT]
-        for length in range(2, ngrams.order + 1):
-            for band in ngrams.bands(length):
-                own[band.nodes] -= self._inherited(ngrams, band)
-        return own.clip(0, out=own)
-
-    def _inherited(self, ngrams: Ngrams, band: Band) -> NDArray[np.float32]:
-        return self.backoff[band.states].take(band.rows) * self.probability.take(ngrams.suffix[band.nodes])
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,14 +48,23 @@ class Table:
     backward: bool = False
 
     @property
-    def ngrams(self) -> Ngrams:
+    def ngrams(self) -> Trie:
+        return self.whole
+
+    @property
+    def whole(self) -> Ngrams:
         return self.cache.get("ngrams", Ngrams, self._count)
 
+    def keep(self) -> None:
+        """Puts in the cache what a new process needs to start from."""
+        _ = self.whole, self.transitions
+
     def _count(self) -> Ngrams:
-        tokens = self.corpus.select(self.parts)
-        if self.backward:
-            tokens = np.where(tokens > START, tokens, START + END - tokens)[::-1].copy()
-        return count_ngrams(tokens, len(self.corpus.hashes), self.order)
+        tokens = self._as_read(self.corpus.select(self.parts))
+        return count_ngrams(tokens, sort_text(tokens, len(self.corpus.hashes), self.order), self.order)
+
+    def _as_read(self, tokens: Ids) -> Ids:
+        return np.where(tokens > START, tokens, START + END - tokens)[::-1].copy() if self.backward else tokens
 
     @cached_property
     def reversed(self) -> Self:
@@ -93,7 +73,7 @@ class Table:
 
     @property
     def transitions(self) -> Transitions:
-        return self.cache.get("transitions", Transitions, lambda: Transitions.of(self.ngrams))
+        return self.cache.get("transitions", Transitions, lambda: Transitions.of(self.whole))
 
     @property
     def smoothing(self) -> Smoothing | None:
@@ -108,6 +88,7 @@ class Table:
         """The tokens that may follow a state, and their chances. An unknown token's sliver is shared among them."""
         ngrams, dense = self.ngrams, np.zeros(len(self.corpus.hashes))
         states = [state]
+        ngrams.open(np.array(states))
         while self.smoothing and states[-1] != ROOT:
             states.append(int(ngrams.suffix[states[-1]]))
         for context in reversed(states):
@@ -146,12 +127,12 @@ class Found:
     def unknown(self) -> NDArray[np.bool_]:
         return np.equal(self.nodes, ROOT)
 
-    def probabilities(self, ngrams: Ngrams, smoothing: Smoothing) -> NDArray[np.float64]:
+    def probabilities(self, ngrams: Trie, smoothing: Smoothing) -> NDArray[np.float64]:
         """Each n-gram's own probability, times the backoff of every longer context that lacked the token."""
         probabilities = smoothing.probability.take(self.nodes).astype(np.float64)
         at, states, nodes = np.arange(len(self.nodes)), self.states, self.nodes
         while len(at):
-            # Shorter n-grams come first in the trie, and a node's context is on the state's chain of suffixes.
+            # A node's context is on the state's chain of suffixes, whose rows come before the state's own.
             longer = np.flatnonzero((nodes < ngrams.first_child.take(states)) & (states != ROOT))
             at, states, nodes = at.take(longer), states.take(longer), nodes.take(longer)
             probabilities[at] *= smoothing.backoff.take(states)
@@ -161,9 +142,16 @@ class Found:
 
 def look_up(table: Table, text: Corpus) -> Found:
     ngrams = table.ngrams
-    ids = table.corpus.ids_of(text.vocabulary.tolist())
+    ids = table.corpus.lexicon.find(text.spellings)
     ids[~ngrams.known[ids]] = -1
-    tokens = ids.take(text.tokens)
+    chunks = [
+        text.tokens[text.part_starts[parts.start] : text.part_starts[parts.stop]] for parts in spans(text.part_starts)
+    ]
+    found = in_threads(lambda chunk: _look_up(ngrams, ids.take(chunk)), chunks)
+    return Found(np.concatenate([each.states for each in found]), np.concatenate([each.nodes for each in found]))
+
+
+def _look_up(ngrams: Trie, tokens: Ids) -> Found:
     longest = tokens + 1
     # One length at a time: only an n-gram that was found can be the start of a longer one.
     ends = np.flatnonzero(tokens > END)
@@ -174,5 +162,5 @@ def look_up(table: Table, text: Corpus) -> Found:
         longest[ends] = nodes.take(found)
         ends = ends[tokens.take(ends) != END]
     predicted = np.flatnonzero(tokens != START)
-    before = longest.take(predicted - 1)
-    return Found(np.where(before < ngrams.states, before, ngrams.suffix.take(before)), longest.take(predicted))
+    ngrams.open(states := ngrams.as_states(longest.take(predicted - 1)))
+    return Found(states, longest.take(predicted))

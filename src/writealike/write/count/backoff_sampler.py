@@ -5,15 +5,18 @@ suffix's row, scaled down, plus a little extra on the tokens that it has seen. S
 suffixes, picks one state, and picks from that state's extras. A token that truncation would cut is drawn again.
 """
 
-from functools import cached_property
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from writealike.engines.count.tables import Found, Smoothing
-from writealike.engines.count.trie import END_NODE, ROOT, Band, Ngrams
+from writealike.engines.count.bands import Band, Indices
+from writealike.engines.count.smoothing import Chances, Smoothing
+from writealike.engines.count.tables import Found
+from writealike.engines.count.trie import END_NODE, ROOT, Trie
 from writealike.text.corpus import Ids
-from writealike.write.sampling import Sampling, SparseRows
+from writealike.write.count.rows import WeightedRows
+from writealike.write.sampling import Sampling
 
 Weights = NDArray[np.float64]
 
@@ -22,30 +25,42 @@ _MOST_DRAWS = 1 << 16
 
 
 class BackoffSampler:
-    def __init__(self, ngrams: Ngrams, smoothing: Smoothing, sampling: Sampling) -> None:
+    def __init__(self, ngrams: Trie, smoothing: Smoothing, sampling: Sampling) -> None:
         self.token = ngrams.token
-        self._ngrams, self._sampling = ngrams, sampling
-        self._after = ngrams.states_after()
-        self._smoothing = (
-            smoothing if sampling.backoff in (None, 1) else _with_scaled_backoff(ngrams, smoothing, sampling.backoff)
-        )
-
-        extras = np.zeros(len(ngrams.token))
+        self._ngrams, self._sampling, self._smoothing = ngrams, sampling, smoothing
+        if sampling.backoff is not None and sampling.backoff != 1:
+            self._smoothing = Smoothing(ngrams, partial(_with_scaled_backoff, smoothing, sampling.backoff))
+        self._extras = WeightedRows(ngrams)
+        self._after = self._extras.after
         self._total, self._best = np.zeros(ngrams.states), np.zeros(ngrams.states)
-        self._stay = np.empty(ngrams.states, np.float32)
-        for band in ngrams.bands():
-            weights, inherited = self._weights(band)
-            extra = np.maximum(weights - inherited, 0)
-            own, backoff, suffixes = band.sums(extra), self._backoff(band.states), ngrams.suffix[band.states]
-            extras[band.nodes] = extra / np.where(own > 0, own, 1).take(band.rows)
-            self._total[band.states] = own + backoff * self._total.take(suffixes)
-            self._stay[band.states] = own / self._total[band.states]
-            if sampling.min_p:
-                self._best[band.states] = backoff * self._best.take(suffixes)
-                np.maximum.at(self._best[band.states], band.rows, weights)
-        self._rows = SparseRows(extras, ngrams.first_child)
+        self._stay = np.zeros(ngrams.states, np.float32)
+        # By weight, and by inherited weight: every row from its heaviest entry down, with running shares.
+        size = len(ngrams.token) + 1
+        self._ranked = [(np.zeros(size, np.complex128), np.zeros(size)) for _ in range(2 * sampling.cuts_by_rank)]
+        ngrams.follow(self._prepare)
+
+    def _prepare(self, band: Band) -> None:
+        probability, backoff = self._smoothing.probability, self._backoff(band.states)
+        weights, suffixes = self._tempered(probability[band.nodes]), self._ngrams.suffix[band.states]
+        inherited = np.zeros(len(weights))
+        if band.length > 1:
+            inherited = backoff.take(band.rows) * self._tempered(probability.take(self._ngrams.suffix[band.nodes]))
+        extra = np.maximum(weights - inherited, 0)
+        own = band.sums(extra)
+        self._total[band.states] = total = own + backoff * self._total.take(suffixes)
+        self._stay[band.states] = own / total
+        span = self._extras.add(band, extra / np.where(own > 0, own, 1).take(band.rows))
+        if self._sampling.min_p:
+            best = backoff * self._best.take(suffixes)
+            np.maximum.at(best, band.rows, weights)
+            self._best[band.states] = best
+        for (keys, running), each in zip(self._ranked, (weights, inherited), strict=False):
+            keys[span] = np.sort(span.start + band.starts.take(band.rows) - 1j * each)  # they sort as pairs do
+            running[span] = running[span.start - 1] + np.cumsum(-keys[span].imag / total.take(band.rows))
+        self._ranked_size = span.stop
 
     def step(self, states: Ids, rng: np.random.Generator) -> Ids:
+        self._ngrams.open(states)
         after = states.copy()
         waiting = np.flatnonzero(states != END_NODE)
         if not (self._sampling.min_p or self._sampling.cuts_by_rank):
@@ -67,15 +82,8 @@ class BackoffSampler:
     def _tempered(self, chances: NDArray[np.floating]) -> Weights:
         return np.power(chances, self._sampling.exponent, dtype=np.float64)
 
-    def _backoff(self, states: slice | Ids) -> Weights:
+    def _backoff(self, states: Indices) -> Weights:
         return self._tempered(self._smoothing.backoff[states])
-
-    def _weights(self, band: Band) -> tuple[Weights, Weights]:
-        """Each node's weight, and the part that comes from its suffix. The root inherits nothing."""
-        probability = self._smoothing.probability
-        inherited = self._backoff(band.states).take(band.rows) * (band.states.start != ROOT)
-        inherited *= self._tempered(probability.take(self._ngrams.suffix[band.nodes]))
-        return self._tempered(probability[band.nodes]), inherited
 
     def _draw(self, states: Ids, rng: np.random.Generator) -> Ids:
         """For each state a token, as the longest n-gram that ends with it there."""
@@ -84,7 +92,7 @@ class BackoffSampler:
         while len(going := going[rng.random(len(going)) >= self._stay.take(source.take(going))]):
             passed.append((going, source.take(going)))
             source[going] = self._ngrams.suffix.take(passed[-1][1])
-        nodes = self._rows.draw(source, rng).astype(np.int32)
+        nodes = self._extras.draw(source, rng)
         for going, contexts in reversed(passed):
             seen = self._ngrams.children(contexts, self.token.take(nodes.take(going)))
             nodes[going] = np.where(seen, seen, nodes.take(going))
@@ -97,17 +105,6 @@ class BackoffSampler:
             keep &= self._sampling.keeps_rank(*self._above(states, weights))
         return keep
 
-    @cached_property
-    def _ranked(self) -> list[tuple[NDArray[np.complex128], Weights]]:
-        """By weight, and by inherited weight: every row from its heaviest entry down, with running shares."""
-        size = len(self.token)
-        ranked = [(np.zeros(size, np.complex128), np.zeros(size)) for _ in range(2)]
-        for band in self._ngrams.bands():
-            for (keys, shares), weights in zip(ranked, self._weights(band), strict=True):
-                keys[band.nodes] = np.sort(band.states.start + band.rows - 1j * weights)  # they sort as pairs do
-                shares[band.nodes] = -keys[band.nodes].imag / self._total[band.states].take(band.rows)
-        return [(keys[1:], np.cumsum(shares, out=shares)) for keys, shares in ranked]
-
     def _above(self, states: Ids, weights: Weights) -> tuple[NDArray[np.intp], Weights]:
         """How many tokens outweigh each of `weights` after its state, and their total chance.
 
@@ -116,11 +113,11 @@ class BackoffSampler:
         count, mass = np.zeros(len(states), np.intp), np.zeros(len(states))
         total, scale, at = self._total.take(states), np.ones(len(states)), np.arange(len(states))
         while len(at):
-            first = self._ngrams.first_child.take(states) - 1
+            first, row_end = self._extras.bounds(states)
             for sign, (keys, running) in zip((1, -1), self._ranked, strict=True):
-                end = keys.searchsorted(states - 1j * (weights[at] / scale))
+                end = keys[: self._ranked_size].searchsorted(first - 1j * (weights[at] / scale)).clip(first, row_end)
                 count[at] += sign * (end - first)
-                mass[at] += sign * (running.take(end) - running.take(first)) * scale * self._total.take(states)
+                mass[at] += sign * (running.take(end - 1) - running.take(first - 1)) * scale * self._total.take(states)
             more = states != ROOT
             at, scale, states = (
                 at[more],
@@ -130,15 +127,14 @@ class BackoffSampler:
         return count, mass / total
 
 
-def _with_scaled_backoff(ngrams: Ngrams, smoothing: Smoothing, readiness: float) -> Smoothing:
+def _with_scaled_backoff(smoothing: Smoothing, readiness: float, band: Band) -> tuple[Chances, Chances]:
     """The same model, slower to drop to one word of context and far slower to drop to none.
 
     Backing off is right for predicting, but in writing each such step is a break in the grammar.
     """
-    own, backoff = smoothing.own(ngrams), smoothing.backoff.copy()
-    for length, share in zip(range(2, ngrams.order + 1), (readiness**4, readiness), strict=False):
-        for band in ngrams.bands(length):
-            totals = 1 - backoff[band.states] + share * backoff[band.states]
-            own[band.nodes] /= totals.take(band.rows)
-            backoff[band.states] *= share / totals
-    return Smoothing.interpolated(ngrams, own, backoff)
+    own, backoff = smoothing.own(band), smoothing.backoff[band.states]
+    if band.length not in (2, 3):
+        return own, backoff
+    share = readiness**4 if band.length == 2 else readiness
+    totals = 1 - backoff + share * backoff
+    return own / totals.take(band.rows), backoff * share / totals

@@ -8,11 +8,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from writealike.engines.count.bands import Band
 from writealike.engines.count.tables import Table, Transitions
-from writealike.engines.count.trie import END_NODE, ROOT, Ngrams
+from writealike.engines.count.trie import END_NODE, ROOT, Trie
 from writealike.text.corpus import Ids
 from writealike.write.count.backoff_sampler import BackoffSampler
-from writealike.write.sampling import Sampling, SparseRows, reshape
+from writealike.write.count.rows import WeightedRows
+from writealike.write.sampling import Sampling, reshape
 
 
 class StateSampler(Protocol):
@@ -38,19 +40,19 @@ class TransitionSampler:
 
 
 class ReshapedSampler:
-    """Unsmoothed rows, with temperature and truncation applied to the whole table ahead of the walk."""
+    """Unsmoothed rows, with temperature and truncation applied ahead of the draws."""
 
-    def __init__(self, ngrams: Ngrams, weights: NDArray[Any], sampling: Sampling) -> None:
+    def __init__(self, ngrams: Trie, weights: NDArray[Any], sampling: Sampling) -> None:
         self.token = ngrams.token
-        self._after = ngrams.states_after()
-        chances = np.zeros(len(weights))
-        for band in ngrams.bands():
-            starts = ngrams.first_child[band.states.start : band.states.stop + 1] - band.nodes.start
-            chances[band.nodes] = reshape(weights[band.nodes], starts, sampling)
-        self._rows = SparseRows(chances, ngrams.first_child)
+        self._ngrams, self._weights, self._sampling, self._rows = ngrams, weights, sampling, WeightedRows(ngrams)
+        ngrams.follow(self._reshape)
+
+    def _reshape(self, band: Band) -> None:
+        self._rows.add(band, reshape(self._weights[band.nodes], band.starts, self._sampling))
 
     def step(self, states: Ids, rng: np.random.Generator) -> Ids:
-        return np.where(states == END_NODE, states, self._after.take(self._rows.draw(states, rng)))
+        self._ngrams.open(states)
+        return np.where(states == END_NODE, states, self._rows.after.take(self._rows.draw(states, rng)))
 
 
 class TopicResampler:
@@ -79,7 +81,7 @@ class ContextDropout:
 
     _STEPS = 3
 
-    def __init__(self, sampler: StateSampler, ngrams: Ngrams, dropout: DropoutRates) -> None:
+    def __init__(self, sampler: StateSampler, ngrams: Trie, dropout: DropoutRates) -> None:
         self.token, self._sampler, self._ngrams, self._dropout = sampler.token, sampler, ngrams, dropout
         self._steps_left = self._STEPS if dropout.oldest else 0
 
@@ -87,7 +89,7 @@ class ContextDropout:
         if self._steps_left:
             self._steps_left -= 1
             chance = rng.random(len(states))
-            shortened = (states >= self._ngrams.first_of_length[2]) & (chance < self._dropout.oldest)
+            shortened = (states > len(self._ngrams.known)) & (chance < self._dropout.oldest)
             states = np.where(shortened, self._ngrams.suffix.take(states), states)
             states[(states != END_NODE) & (chance < self._dropout.all)] = ROOT
         return self._sampler.step(states, rng)

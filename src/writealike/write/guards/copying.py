@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -116,6 +117,16 @@ def _whole_keys(words: Hashes) -> Hashes:
     return keys
 
 
+@dataclass(frozen=True)
+class AnyIndex:
+    """Holds what any of several archives' indexes does."""
+
+    indexes: Sequence[CopyIndex | WholeIndex | AnyIndex]
+
+    def holds(self, *runs: NDArray[Any]) -> NDArray[np.bool_]:
+        return np.logical_or.reduce([index.holds(*runs) for index in self.indexes])
+
+
 SHORT_SENTENCE = 5
 """Below this many words, a sentence that stands alone is not held to a share of its length."""
 
@@ -132,9 +143,9 @@ def is_exempt(typed: str) -> bool:
 
 @dataclass(frozen=True)
 class CopyGuard:
-    index: CopyIndex
+    index: CopyIndex | AnyIndex
     limit: int
-    wholes: WholeIndex | None = None
+    wholes: WholeIndex | AnyIndex | None = None
 
     def is_whole(self, words: Hashes) -> bool:
         """Whether they are all of one of the archive's sentences or articles."""
