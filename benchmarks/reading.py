@@ -1,6 +1,6 @@
 """Reading's accuracy and speed, beside trafilatura.
 
-    python benchmarks/reading.py CORPORA [site] [formats] [text] [scale]
+    python benchmarks/reading.py CORPORA [site] [large] [formats] [text] [scale]
 
 CORPORA holds devault/html, devault/md, devault/feed and tinyshakespeare/input.txt.
 """
@@ -9,7 +9,10 @@ import argparse
 import html
 import itertools
 import json
+import os
 import random
+import re
+import string
 import tempfile
 import time
 import zipfile
@@ -33,17 +36,18 @@ def by_slug(articles: list[Article]) -> dict[str, Article]:
     return {Path(article.source or "").stem: article for article in articles}
 
 
-def site(corpora: Path) -> None:
-    """The pages of one blog against the Markdown that they were made from."""
+def peer(page: Path) -> str:
     import trafilatura
 
+    return trafilatura.extract(page.read_bytes(), include_comments=False, include_tables=False) or ""
+
+
+def site(corpora: Path) -> None:
+    """The pages of one blog against the Markdown that they were made from."""
     folder = corpora / "devault/html"
     pages = sorted(folder.rglob("*.html"))
     markdown = {path.stem: markdown_prose(path.read_text()) for path in (corpora / "devault/md").glob("*.md")}
     wanted = {page: markdown[page.stem] for page in pages if page.stem in markdown}
-
-    def peer(page: Path) -> str:
-        return trafilatura.extract(page.read_bytes(), include_comments=False, include_tables=False) or ""
 
     ours, theirs = seconds(lambda: read(folder), 5), seconds(lambda: list(map(peer, pages)), 5)
     rates = f"{len(pages) / ours:.0f}, trafilatura {len(pages) / theirs:.0f}"
@@ -68,6 +72,25 @@ def site(corpora: Path) -> None:
             f"{name}: F1 {word_f1((body(article), prose.text) for article, prose in pairs):.4f} over "
             f"{len(pairs)} pages, headings {sum(headings)}/{len(headings)}, quotes {sum(quotes)}/{len(quotes)}"
         )
+
+
+def large(corpora: Path) -> None:
+    """That blog ten times over, each copy enciphered so that it is no repeat, on all cores and on one."""
+    with tempfile.TemporaryDirectory() as name:
+        for key, page in itertools.product(range(10), sorted((corpora / "devault/html").rglob("*.html"))):
+            letters = string.ascii_lowercase
+            cipher = str.maketrans(letters, letters[key:] + letters[:key])
+            pieces = re.split(r"(<[^>]*>|&#?\w+;)", page.read_text())
+            pieces[::2] = [text if len(text) < 100 else text.translate(cipher) for text in pieces[::2]]
+            Path(name, f"{key}-{page.name}").write_text("".join(pieces))
+        pages = sorted(Path(name).iterdir())
+        sample, cores = pages[::5], os.sched_getaffinity(0)
+        theirs = len(sample) / seconds(lambda: list(map(peer, sample)), 2)
+        print(f"{len(pages):,} pages, {len(read(name).articles):,} articles; trafilatura: {theirs:.0f} a second")
+        for chosen in ({min(cores)}, cores):
+            os.sched_setaffinity(0, chosen)
+            ours = len(pages) / seconds(lambda: read(name))
+            print(f"on {len(chosen)} of the cores: {ours:.0f} pages a second, {ours / theirs:.1f} times")
 
 
 def formats(corpora: Path) -> None:
@@ -144,7 +167,7 @@ def scale(corpora: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (site, formats, text, scale)}
+    parts = {part.__name__: part for part in (site, large, formats, text, scale)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")

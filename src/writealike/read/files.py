@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
 import posixpath
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from contextlib import suppress
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
 MAX_FILE_BYTES = 1 << 30
+
+_NOT_CONTROLS = b"\t\n\r\f" + bytes(range(32, 127)) + bytes(range(128, 256))
+_UTF7_LETTERS = re.compile(rb"\+[A-Za-z0-9+/]{3}")
 
 
 class Directory:
@@ -180,12 +185,27 @@ def decode(data: bytes, declared: str | None = None) -> str:
 
 
 def encoding_of(data: bytes) -> str:
+    if _is_plainly_utf8(data):
+        return "utf-8"
     import chardet
 
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableError("it is a binary file, not text; give text, Markdown, HTML or an export")
     return encoding
+
+
+def _is_plainly_utf8(data: bytes) -> bool:
+    """Nearly every file is, and detection would take longer than parsing it."""
+    if data.startswith((codecs.BOM_UTF8, b"%PDF")) or data.translate(None, _NOT_CONTROLS):
+        return False
+    if data.isascii():
+        return b"~{" not in data and not _UTF7_LETTERS.search(data)  # as HZ and UTF-7 spell other letters
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _check_size(size: int) -> None:

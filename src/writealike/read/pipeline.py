@@ -5,21 +5,22 @@ from __future__ import annotations
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from writealike.article import Article, place_of
 from writealike.errors import ReadError, counted
 from writealike.options import checked
 from writealike.read.options import ReadOptions
-from writealike.read.post import NotWritingError, Post, Status, UnreadableError
+from writealike.read.post import NotWritingError, Post, Status, UnreadableError, WebPage
 from writealike.read.reading import LeftOut, Reading
 from writealike.text.spacing import bare_words, one_line
 
 if TYPE_CHECKING:
     from writealike.read.files import File
-    from writealike.read.html.page import Page
+    from writealike.read.html.site import Site
 
 Source = str | os.PathLike[str]
 Sources = Source | Iterable[Source]
@@ -80,11 +81,11 @@ def _read_files(names: list[str], options: ReadOptions, reading: Reading, on_pro
     from writealike.read.companions import companions
     from writealike.read.finder import Finder
     from writealike.read.formats.dispatch import Readers
-    from writealike.read.formats.recognise import is_media
+    from writealike.read.formats.recognise import FORMATS, is_media
     from writealike.read.sites.survey import Survey
 
-    found: list[Post | Page] = []
-    with closing(Finder()) as finder:
+    posts: list[Post] = []
+    with closing(Finder()) as finder, ExitStack() as stack:
         files = list({file.source: file for name in names for file in finder.files(name)}.values())
         passed_over, survey = companions(files), Survey(files)
         sites: Counter[str] = Counter()
@@ -101,14 +102,26 @@ def _read_files(names: list[str], options: ReadOptions, reading: Reading, on_pro
         files = [file for file in files if file.source not in passed_over]
 
         readers, progress = Readers(options, survey), _Progress(files, on_progress)
+
+        @cache
+        def web_site() -> Site:
+            from writealike.read.html.site import Site
+
+            expected = sum(file.size for file in files if FORMATS.get(file.suffix) == "html")
+            return stack.enter_context(closing(Site(expected)))
+
         for file in files:
             try:
-                found += list(progress.following(file, readers.read(file)))
+                found = list(progress.following(file, readers.read(file)))
+                posts += [web_site().add(each) if isinstance(each, WebPage) else each for each in found]
             except NotWritingError as error:
                 reading.left_out.append(LeftOut("file", file.source, str(error)))
             except UnreadableError as error:
                 reading.left_out.append(LeftOut("unreadable", file.source, str(error)))
-    return _settle_pages(found)
+        if any(post.is_page for post in posts):
+            posts, failures = web_site().settle(posts)
+            reading.left_out += [LeftOut("unreadable", source, fault) for source, fault in failures]
+    return posts
 
 
 class _Progress:
@@ -119,7 +132,7 @@ class _Progress:
         self._sizes = {file.source: file.size for file in files}
         self._done, self._total = 0, sum(self._sizes.values())
 
-    def following(self, file: File, found: Iterable[Post | Page]) -> Iterator[Post | Page]:
+    def following(self, file: File, found: Iterable[Post | WebPage]) -> Iterator[Post | WebPage]:
         end = self._done + self._sizes[file.source]
         try:
             for each in found:
@@ -130,17 +143,6 @@ class _Progress:
         finally:
             self._done = end
             self._report(end, self._total)
-
-
-def _settle_pages(found: list[Post | Page]) -> list[Post]:
-    """Pages become posts last and together, as each shows what in the others is template."""
-    pages = [each for each in found if not isinstance(each, Post)]
-    if not pages:
-        return [each for each in found if isinstance(each, Post)]
-    from writealike.read.html.site import site_posts
-
-    posts = (replace(post, is_page=True) for post in site_posts(pages))
-    return [each if isinstance(each, Post) else next(posts) for each in found]
 
 
 def _settle_headline(post: Post) -> None:

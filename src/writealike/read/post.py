@@ -101,6 +101,15 @@ class Post:
     """A web page cannot say that it is a draft, so its source is asked."""
 
 
+@dataclass(slots=True)
+class WebPage:
+    """It becomes a post along with the rest of its site, which shows what in it is template."""
+
+    source: str
+    markup: str
+    status: Status = Status.PUBLISHED
+
+
 class UnreadableError(Exception):
     """One file cannot be read. The message is the cause, then the remedy; the file's name is added later."""
 

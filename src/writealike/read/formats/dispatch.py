@@ -14,12 +14,11 @@ from writealike.read.formats.plain_text import text_posts
 from writealike.read.formats.recognise import FORMATS, document_of, format_of, is_chat_log
 from writealike.read.front_matter import split_front_matter
 from writealike.read.options import ReadOptions
-from writealike.read.post import NotWritingError, Post, Status, UnreadableError, strictest
+from writealike.read.post import NotWritingError, Post, Status, UnreadableError, WebPage, strictest
 from writealike.read.sites.survey import Placing, Survey
 
 if TYPE_CHECKING:
     from writealike.read.formats.html_exports import Substack
-    from writealike.read.html.page import Page
 
 _SUBSTACK_NAME = re.compile(r"posts\.csv|\d+\..*\.html")
 _GUTENBERG_MARK = re.compile(r"START OF TH(?:E|IS) PROJECT GUTENBERG")
@@ -35,7 +34,7 @@ class Readers:
         self._substack: Substack | None = None
         self._tweets_read: set[str] = set()
 
-    def read(self, file: File) -> Iterator[Post | Page]:
+    def read(self, file: File) -> Iterator[Post | WebPage]:
         placing = self._survey.placing(file)
         # A file that was named, as by a glob, is in a drafts folder all the same.
         around = PurePath(file.source.lower()).parent.parts
@@ -47,7 +46,7 @@ class Readers:
         except RecursionError as error:
             raise UnreadableError("it nests too deep to be an export; export it again") from error
 
-    def _read(self, file: File, placing: Placing) -> Iterable[Post | Page]:
+    def _read(self, file: File, placing: Placing) -> Iterable[Post | WebPage]:
         if _SUBSTACK_NAME.fullmatch(file.name):
             from writealike.read.formats.html_exports import Substack
 
@@ -75,7 +74,7 @@ class Readers:
         return _read_text(kind, file, placing, self._options)
 
 
-def _read_text(kind: str, file: File, placing: Placing, options: ReadOptions) -> Iterable[Post | Page]:
+def _read_text(kind: str, file: File, placing: Placing, options: ReadOptions) -> Iterable[Post | WebPage]:
     text = decode(file.read())
     if not text or text.isspace():
         raise NotWritingError("empty file")
@@ -93,11 +92,7 @@ def _read_text(kind: str, file: File, placing: Placing, options: ReadOptions) ->
 
             return [read_medium(text, file)]
         case "html":
-            from writealike.read.html.page import read_page
-
-            page = read_page(text, file.source)
-            page.status = strictest([page.status, placing.post(_page_fields(text), file.source).status])
-            return [page]
+            return [WebPage(file.source, text, placing.post(_page_fields(text), file.source).status)]
         case "markdown" | "rst" | "front matter and html":
             from writealike.read.formats.documents import read_document
 

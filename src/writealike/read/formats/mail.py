@@ -13,8 +13,8 @@ from writealike.read.files import File, decode
 from writealike.read.formats.plain_text import plain_blocks
 from writealike.read.html import clutter
 from writealike.read.html.headline import SiteTemplate
-from writealike.read.html.page import Page, page_post, read_page
-from writealike.read.post import Body, OptIn, Post, Status, UnreadableError, strictest
+from writealike.read.html.page import page_post, read_page
+from writealike.read.post import Body, OptIn, Post, Status, UnreadableError, WebPage, strictest
 
 _FROM_LINE = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n", re.MULTILINE)
 _PREAMBLE = re.compile(
@@ -59,7 +59,7 @@ _TELLING_HEADER = re.compile(
 _PREAMBLE_BLOCKS, _FOOTER_BLOCKS, _LONGEST_WRAPPING = 4, 8, 400
 
 
-def read_mail(file: File, is_mbox: bool) -> Iterator[Post | Page]:
+def read_mail(file: File, is_mbox: bool) -> Iterator[Post | WebPage]:
     messages = [file.read()]
     if is_mbox:
         messages = [re.sub(rb"(?m)^>(>*From )", rb"\1", raw) for raw in _FROM_LINE.split(messages[0]) if raw.strip()]
@@ -70,7 +70,7 @@ def read_mail(file: File, is_mbox: bool) -> Iterator[Post | Page]:
     return (_read_message(data, file.source, folders) for data in messages)
 
 
-def _read_message(data: bytes, source: str, folders: list[str]) -> Post | Page:
+def _read_message(data: bytes, source: str, folders: list[str]) -> Post | WebPage:
     try:
         message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
         part = message.get_body(("html", "plain"))
@@ -82,7 +82,7 @@ def _read_message(data: bytes, source: str, folders: list[str]) -> Post | Page:
         raise UnreadableError("a message's headers are malformed; export it again") from error
     is_html = part is not None and part.get_content_subtype() == "html"
     if is_html and _is_saved_page(message):
-        return read_page(text, source)
+        return WebPage(source, text)
 
     subject = headers.get("subject", "")
     if is_html:

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable
+from functools import partial
 from itertools import accumulate, pairwise
 
 from writealike.article import Block
@@ -49,9 +50,9 @@ def _restricted_body(passages: list[TextBlock], cuts: list[tuple[str, str]]) -> 
     pieces = [f"<{passage.kind}>{html.escape(passage.text)}" for passage in passages]
     bounds = pairwise(accumulate(map(len, pieces), initial=0))
     spans = [Span(*bound, each.restriction) for bound, each in zip(bounds, passages, strict=True) if each.restriction]
+    return public_body("".join(pieces), spans, partial(_rendered, cuts))
 
-    def render(markup: str) -> Body:
-        blocks = [Block(kind, html.unescape(text)) for kind, text in re.findall(r"<(\w+)>([^<]*)", markup)]
-        return Body(blocks=blocks, cuts=list(cuts))
 
-    return public_body("".join(pieces), spans, render)
+def _rendered(cuts: list[tuple[str, str]], markup: str) -> Body:
+    blocks = [Block(kind, html.unescape(text)) for kind, text in re.findall(r"<(\w+)>([^<]*)", markup)]
+    return Body(blocks=blocks, cuts=list(cuts))
