@@ -73,6 +73,17 @@ def test_it_learns_and_reports():
     assert fractions[-1] == 1
 
 
+def test_a_large_text_is_prepared_a_portion_at_a_time_from_where_the_last_run_stopped():
+    prepared = []
+
+    def portion(number):
+        return lambda rng: prepared.append(number) or [counting(number)] * 5
+
+    plan = plan_for(Bigrams(), epoch=portion(0), later_portions=[portion(n) for n in (1, 2, 3)], epochs_before=0.625)
+    assert run(plan, epochs=0.5).epochs == pytest.approx(0.5)
+    assert (prepared, [first for first, _ in plan.network.steps]) == ([2, 3, 0], [2] * 3 + [3] * 5 + [0] * 2)
+
+
 def test_it_stops_early_and_keeps_the_best_weights():
     network = Bigrams()
     report = run(plan_for(network, held_out_stride=2), minutes=600)

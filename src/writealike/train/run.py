@@ -13,6 +13,8 @@ from writealike.engines.protocol import Pair, Tuned
 from writealike.train.options import TuneOptions
 from writealike.train.progress import OnProgress
 
+PORTION_WORDS = 200_000
+
 
 class Deadline:
     """The end of a time budget that starts now."""
@@ -53,6 +55,12 @@ class TuningRun:
     keep_pairs: Callable[[Sequence[Pair]], None] = lambda pairs: None
     """It is given all that this run has made so far."""
     interrupt: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def portions(self) -> list[Sequence[Article]]:
+        """The articles in portions of about a second's preparing, each of which spans the archive's years."""
+        count = min(len(self.articles), max(1, round(self.archive.summary.words / PORTION_WORDS)))
+        return [self.articles[first::count] for first in range(count)]
 
 
 @contextmanager

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 import torch
@@ -23,26 +25,29 @@ from writealike.train.lstm.network import Network
 from writealike.train.lstm.pretrained import Start, find_start, transfer
 from writealike.train.options import LstmOptions
 from writealike.train.progress import Progress, TuneReport
-from writealike.train.run import Deadline, TuningRun
+from writealike.train.run import PORTION_WORDS, Deadline, TuningRun
 
 _FEWEST_WORDS_KNOWN = 10
 _RATE_ON_A_BASE = 1e-3
 _RATE_FROM_SCRATCH = 0.08  # over the root of the hidden size: a wide network stalls at the rate that suits a narrow one
+_WORDS_A_SECOND = 2_000  # about what a laptop trains on
 _SHARE_TO_FIND_RATE = 0.2  # of the time budget, at most
 
 
 def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
     options = run.options
     run.on_progress(Progress("counting the author's words"))
-    vocabulary = choose_vocabulary(run.articles, options.min_count, options.max_vocabulary)
+    portions, distributed = run.portions, DistributedState()
+    counted = _portions_to_count(run, distributed)
+    vocabulary = choose_vocabulary(chain(*portions[:counted]), options.min_count, options.max_vocabulary)
     if (known := len(vocabulary) - len(RESERVED)) < min(_FEWEST_WORDS_KNOWN, options.max_vocabulary):
         raise TooLittleTextError(
             f"Only {known} words occur {options.min_count} times or more. Lower --min-count, or add articles."
         )
     start = find_start(run)
-    template, distributed = WordTemplate(vocabulary), DistributedState()
-    texts = encode(template, run.articles)
-    workload = Workload(sum(map(len, texts)), len(vocabulary), options, distributed)
+    template = WordTemplate(vocabulary)
+    texts = cache(lambda portion: encode(template, portions[portion]))
+    workload = Workload(sum(map(len, texts(0))) * len(portions), len(vocabulary), options, distributed)
     sizes = _sizes(start, workload)
     rows = options.batch_size or workload.batch_size(sizes)
 
@@ -52,13 +57,18 @@ def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
         network.load(transfer(start.model, vocabulary))
     else:
         # Starting from each word's frequency spares the layers their first, slowest stretch of learning.
-        counts = torch.bincount(torch.cat(texts), minlength=len(vocabulary)) + 1
+        counts = torch.bincount(torch.cat(texts(0)), minlength=len(vocabulary)) + 1
         network.bias.data = (counts / counts.float().mean()).log()
 
     rate = options.learning_rate or (_RATE_ON_A_BASE if start.is_pretrained else _RATE_FROM_SCRATCH / sizes.hidden**0.5)
+
+    def epoch(portion: int, rng: np.random.Generator) -> list[Batch]:
+        return training_batches(texts(portion), rows, options.window, rng)
+
     plan = TrainingPlan(
         network=network,
-        epoch=lambda rng: training_batches(texts, rows, options.window, rng),
+        epoch=partial(epoch, 0),
+        later_portions=[partial(epoch, portion) for portion in range(1, len(portions))],
         held_out=held_out_batches(encode(template, run.validation)),
         stages=_stages(network, start, options, rate),
         max_gradient_norm=options.max_gradient_norm,
@@ -72,10 +82,22 @@ def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
         plan = replace(plan, stages=_stages(network, start, options, rate))
 
     def tuned(epochs: float) -> Tuned:
-        return network.model().to_tuned({"base": start.base, "digest": start.digest, "epochs": start.epochs + epochs})
+        settings = {"base": start.base, "digest": start.digest, "epochs": start.epochs + epochs}
+        return network.model().to_tuned(settings | ({"portions_counted": counted} if counted < len(portions) else {}))
 
     report = train(plan, run, lambda epochs: run.keep(tuned(epochs)))
     return tuned(report.after.epochs), replace(report, rate_curve=curve)
+
+
+def _portions_to_count(run: TuningRun, distributed: DistributedState) -> int:
+    """A word of the text that the budget cannot reach would never be learned. Going on counts no less than before."""
+    everything, options = len(run.portions), run.options
+    before = run.previous.settings.get("portions_counted", everything) if run.previous else 1
+    words = options.seconds * _WORDS_A_SECOND * distributed.size if distributed.device.type == "cpu" else math.inf
+    (reached,) = distributed.mean(
+        min(everything, options.epochs * everything if options.epochs else words / PORTION_WORDS)
+    )
+    return max(before if isinstance(before, int) else everything, math.ceil(reached))
 
 
 def triangle(peak_at: float, floor: float) -> Callable[[float], float]:
