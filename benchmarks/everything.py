@@ -1,17 +1,19 @@
 """Every command and Python call, on every engine that it applies to, from 20,000 to 20M words.
 
-Usage: python benchmarks/everything.py SOURCE... [--sizes 20000,200000] [--tuned ME.voice]...
+Usage: python benchmarks/everything.py SOURCE... [--sizes 20000,200000] [--tuned ME.voice]... [--base NAME]
+    [--only PATTERN]
 
 The text is the sources, then sotu, and then both again and again with all but the commonest words enciphered, so
 that new words and phrases keep coming. The neural engines of --tuned voices are timed under each size's rules.
-Those engines are also tuned on each size for 30 seconds, which shows how well `tune` keeps to its budget.
+With --base, `tune` is timed up to its first step, for the transformer on that base and for an LSTM from scratch.
+--only takes the rows whose names match a regular expression. `learn` is always run.
 """
 
 import argparse
 import json
 import random
 import re
-import shutil
+import statistics
 import string
 import sys
 import tempfile
@@ -31,6 +33,13 @@ from writealike.engines.protocol import COUNT_ENGINES
 from writealike.read import read, read_text
 from writealike.render.formats import to_markdown
 
+STARTS = (
+    "info",
+    "say, a blend",
+    "say, a blend on ngram",
+    "say, markov",
+    "say, ngram",
+)  # each is the median of several runs
 PARAGRAPH = "This sentence stands in for one of ordinary length, with a comma in it. " * 4
 
 
@@ -78,22 +87,28 @@ def commands(archive, more, file, tuned):
     """Each in a new process."""
     post, scratch = write_post(more), file.with_name("scratch")
     yield "read", ("read", archive, "--json")
-    yield "learn", ("learn", archive, "-o", file)
     yield "add 10,000 words", ("add", file, more)
     yield "remove them", ("remove", file, more)
     for name, *arguments in (("info",), ("check", post), ("compare",), ("export", "--arpa", scratch)):
         yield name, (name, file, *arguments)
     yield "say, a blend", ("say", file, file)
+    yield "say, a blend on ngram", ("say", file, file, "--engine", "ngram")
     voice = graft(file, tuned)
     for engine in writealike.load(voice).engines:
         if engine == "transformer":
             run(WRITEALIKE, "next", voice, "the", "--engine", engine)  # so that the cache has its decoding model
         for name, *arguments in (("say",), ("write", "--words", 800), ("next", "of the"), ("score", post)):
             yield f"{name}, {engine}", (name, voice, *arguments, "--engine", engine)
-        if engine not in COUNT_ENGINES:
-            base = ("--base", "none") * (engine == "lstm")
-            copy = shutil.copy(file, scratch.with_suffix(".voice"))
-            yield f"tune for 30 s, {engine}", ("tune", copy, "--engine", engine, "--minutes", 0.5, *base)
+
+
+def first_step(file, engine, base):
+    with Popen(
+        [WRITEALIKE, "tune", file, "--engine", engine, "--base", base, "--minutes", "1"], stderr=PIPE, text=True
+    ) as tuning:
+        try:
+            next(line for line in tuning.stderr if line.startswith("tuning"))
+        finally:
+            tuning.kill()
 
 
 def calls(more, file):
@@ -104,15 +119,15 @@ def calls(more, file):
     yield "check", lambda: voice.check(text)
     yield "evidence", lambda: voice.evidence("of the", "people")
     for engine in voice.engines:
-        yield f"say, {engine}", lambda e=engine: voice.say(engine=e, seed=0)
+        yield f"say, {engine}", lambda e=engine: voice.say(engine=e)
         yield f"say include, {engine}", lambda e=engine: voice.say(engine=e, include="people", seed=0)
-        yield f"write 800 words, {engine}", lambda e=engine: voice.write(engine=e, words=800, seed=0)
+        yield f"write 800 words, {engine}", lambda e=engine: voice.write(engine=e, words=800)
         yield f"paragraph, {engine}", lambda e=engine: voice.paragraph(PARAGRAPH, engine=e, seed=0)
         yield f"next, top 20, {engine}", lambda e=engine: voice.next("of the", engine=e, top=20)
         yield f"score 1,000 words, {engine}", lambda e=engine: voice.score(post, engine=e)
         if engine in COUNT_ENGINES:
             yield f"say end, {engine}", lambda e=engine: voice.say(engine=e, end="of the people", seed=0)
-            yield f"say 1,000, {engine}", lambda e=engine: voice.say(1000, engine=e, seed=0)
+            yield f"say 1,000, {engine}", lambda e=engine: voice.say(1000, engine=e)
 
 
 @contextmanager
@@ -164,25 +179,36 @@ def wear(file):
     return f"{seconds(lambda: call(0)) / first:.2f}", f"{held / 2**20:.1f}"
 
 
-def measure(size, sources, tuned, folder, tables):
-    articles, file = endless_articles(sources), folder / "me.voice"
+def measure(size, options, folder, tables):
+    def wanted(rows):
+        return ((name, row) for name, row in rows if re.search(options.only, name))
+
+    articles, file = endless_articles(options.sources), folder / "me.voice"
     archive, more = write_archive(articles, size, folder / "posts"), write_archive(articles, 10_000, folder / "more")
     articles.close()
-    for name, arguments in commands(archive, more, file, tuned):
-        repeats = 9 if name == "say, markov" else 1
-        tables["Commands, seconds"][name].append(f"{seconds(lambda a=arguments: run(WRITEALIKE, *a), repeats):.2f}")
-    for name, call in calls(more, file):
+    times, sizes = tables["Commands, seconds"], tables["Sizes"]
+    peaks = sizes["peak memory of `learn`, MB"]
+    learning = seconds(lambda: peaks.append(f"{peak_megabytes(WRITEALIKE, 'learn', archive, '-o', file):,.0f}"), 1)
+    times["learn"].append(f"{learning:.2f}")
+    text_size = sum(path.stat().st_size for path in archive.iterdir())
+    sizes["voice file, MB"].append(f"{file.stat().st_size / 2**20:,.0f}")
+    sizes["times the size of its text"].append(f"{file.stat().st_size / text_size:.1f}")
+
+    for name, arguments in wanted(commands(archive, more, file, options.tuned)):
+        runs = [seconds(lambda a=arguments: run(WRITEALIKE, *a), 1) for _ in range(7 if name in STARTS else 1)]
+        times[name].append(f"{statistics.median(runs):.2f}")
+    bases = {"transformer": options.base, "lstm": "none"} if options.base else {}
+    for name, arguments in wanted((f"tune, to its first step, {e}", (e, base)) for e, base in bases.items()):
+        times[name].append(f"{seconds(lambda a=arguments: first_step(file, *a), 1):.1f}")
+    for name, call in wanted(calls(more, file)):
         tables["Python, milliseconds"][name].append(f"{warm_milliseconds(call):,.1f}")
     with studio(served := folder / "tuned.voice") as post:
-        for name, request in requests(post, writealike.load(served).engines):
+        for name, request in wanted(requests(post, writealike.load(served).engines)):
             tables["Studio, milliseconds"][name].append(f"{warm_milliseconds(request):,.0f}")
-    sizes = tables["Sizes"]
-    sizes["peak memory of `learn`, MB"].append(f"{peak_megabytes(WRITEALIKE, 'learn', archive, '-o', file):,.0f}")
-    sizes["voice file, MB"].append(f"{file.stat().st_size / 2**20:,.0f}")
-    for name, figure in zip(
-        ("200th call's time over the first's", "MB kept by the last 100 calls"), wear(file), strict=True
-    ):
-        sizes[name].append(figure)
+    if re.search(options.only, "200th call"):
+        names = "200th call's time over the first's", "MB kept by the last 100 calls"
+        for name, figure in zip(names, wear(file), strict=True):
+            sizes[name].append(figure)
 
 
 if __name__ == "__main__":
@@ -190,11 +216,13 @@ if __name__ == "__main__":
     parser.add_argument("sources", nargs="+")
     parser.add_argument("--sizes", default="20000,200000,2000000,20000000")
     parser.add_argument("--tuned", action="append", default=[])
+    parser.add_argument("--base")
+    parser.add_argument("--only", default="")
     options = parser.parse_args()
     sizes, tables = [int(size) for size in options.sizes.split(",")], defaultdict(lambda: defaultdict(list))
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
-            measure(size, options.sources, options.tuned, Path(folder), tables)
+            measure(size, options, Path(folder), tables)
         print(f"{size:,} words done", file=sys.stderr)
     for heading, rows in tables.items():
         print_table(
