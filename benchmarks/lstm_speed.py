@@ -47,7 +47,7 @@ def training_speed(vocabulary, articles, in_bfloat16):
     stage = Stage("", torch.optim.Adam(network.parameters(), fused=True), schedule=lambda done: 1)
     course = TrainingPlan(
         network=network,
-        epoch=lambda rng: training_batches(articles, ROWS, WINDOW, rng),
+        portion=lambda _, rng: training_batches(articles, ROWS, WINDOW, rng),
         held_out=[],
         stages=[stage],
         max_gradient_norm=0.3,

@@ -111,6 +111,15 @@ def test_tuning_again_takes_in_new_words(sample):
     assert set(Model.from_tuned(tuned).vocabulary) < set(Model.from_tuned(again).vocabulary)
 
 
+def test_a_short_run_counts_only_the_words_that_it_reaches_and_forgets_none(sample, monkeypatch):
+    monkeypatch.setattr("writealike.train.run.PORTION_WORDS", 3000)
+    tuned, sizes = None, []
+    for epochs in (0.05, 0.5, 0.05):
+        tuned = tune_only(sample, tuned, epochs=epochs, **SMALL)[0]
+        sizes.append(len(Model.from_tuned(tuned).vocabulary))
+    assert sizes[0] < sizes[1] == sizes[2]
+
+
 def test_the_rate_finder_chooses_the_rate_and_is_plotted(tune_command, tmp_path):
     result = tune_command("--base", "none", "--find-lr", "--min-count", 3, "--plot", tmp_path / "curves.svg")
     assert all(words in result.stderr for words in ("The rate finder chose", "held-out loss", "perplexity", "accuracy"))

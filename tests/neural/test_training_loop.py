@@ -40,7 +40,7 @@ def counting(first, stride=1):
 def plan_for(network, held_out_stride=1, **changes):
     plan = TrainingPlan(
         network=network,
-        epoch=lambda rng: [counting(int(first)) for first in rng.permutation(SIZE)],
+        portion=lambda _, rng: [counting(int(first)) for first in rng.permutation(SIZE)],
         held_out=[counting(first, held_out_stride) for first in range(SIZE)],
         stages=[Stage("all", torch.optim.Adam(network.parameters(), 0.1), lambda done: 1 - done)],
         max_gradient_norm=1.0,
@@ -76,10 +76,11 @@ def test_it_learns_and_reports():
 def test_a_large_text_is_prepared_a_portion_at_a_time_from_where_the_last_run_stopped():
     prepared = []
 
-    def portion(number):
-        return lambda rng: prepared.append(number) or [counting(number)] * 5
+    def portion(number, rng):
+        prepared.append(number)
+        return [counting(number)] * 5
 
-    plan = plan_for(Bigrams(), epoch=portion(0), later_portions=[portion(n) for n in (1, 2, 3)], epochs_before=0.625)
+    plan = plan_for(Bigrams(), portion=portion, portions=4, epochs_before=0.625)
     assert run(plan, epochs=0.5).epochs == pytest.approx(0.5)
     assert (prepared, [first for first, _ in plan.network.steps]) == ([2, 3, 0], [2] * 3 + [3] * 5 + [0] * 2)
 

@@ -66,10 +66,10 @@ class Stage:
 class TrainingPlan:
     network: torch.nn.Module
     """Called as `network(batch, carried) -> Outcome`, with None carried into the first batch of a pass."""
-    epoch: Callable[[np.random.Generator], Sequence[Batch]]
-    """One pass over the training text, or over its first portion. Each process takes a contiguous share of it."""
-    later_portions: Sequence[Callable[[np.random.Generator], Sequence[Batch]]] = ()
-    """The rest of a pass over a large text. None is prepared until training reaches it."""
+    portion: Callable[[int, np.random.Generator], Sequence[Batch]]
+    """One portion of a pass over the training text, by its number. Each process takes a contiguous share of it."""
+    portions: int = 1
+    """A large text has many, so that only what training reaches is prepared."""
     held_out: Sequence[Batch]
     """A very short budget uses only the first of these."""
     stages: Sequence[Stage]
@@ -182,12 +182,14 @@ class Learner:
             parameter.copy_(weight)
 
     def _endless_batches(self, seed: int) -> Iterator[Batch]:
-        portions = [self._plan.epoch, *self._plan.later_portions]
-        first, share_done = divmod(self._plan.epochs_before * len(portions), 1)
+        portions = self._plan.portions
+        first, share_done = divmod(self._plan.epochs_before * portions, 1)
         for number in itertools.count(int(first)):
-            batches = self.distributed.share(portions[number % len(portions)](np.random.default_rng([seed, number])))
+            batches = self.distributed.share(
+                self._plan.portion(number % portions, np.random.default_rng([seed, number]))
+            )
             self._carried = None
             for batch in batches[int(share_done * len(batches)) :]:
-                self.epochs = round(self.epochs + 1 / len(batches) / len(portions), 12)
+                self.epochs = round(self.epochs + 1 / len(batches) / portions, 12)
                 yield batch
             share_done = 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -46,7 +46,7 @@ def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
         )
     start = find_start(run)
     template = WordTemplate(vocabulary)
-    texts = cache(lambda portion: encode(template, portions[portion]))
+    texts = cache(lambda number: encode(template, portions[number]))
     workload = Workload(sum(map(len, texts(0))) * len(portions), len(vocabulary), options, distributed)
     sizes = _sizes(start, workload)
     rows = options.batch_size or workload.batch_size(sizes)
@@ -61,14 +61,10 @@ def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
         network.bias.data = (counts / counts.float().mean()).log()
 
     rate = options.learning_rate or (_RATE_ON_A_BASE if start.is_pretrained else _RATE_FROM_SCRATCH / sizes.hidden**0.5)
-
-    def epoch(portion: int, rng: np.random.Generator) -> list[Batch]:
-        return training_batches(texts(portion), rows, options.window, rng)
-
     plan = TrainingPlan(
         network=network,
-        epoch=partial(epoch, 0),
-        later_portions=[partial(epoch, portion) for portion in range(1, len(portions))],
+        portion=lambda number, rng: training_batches(texts(number), rows, options.window, rng),
+        portions=len(portions),
         held_out=held_out_batches(encode(template, run.validation)),
         stages=_stages(network, start, options, rate),
         max_gradient_norm=options.max_gradient_norm,

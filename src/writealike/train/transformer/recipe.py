@@ -4,6 +4,7 @@ import gc
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -54,8 +55,9 @@ def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
     }
 
     window = min(_WINDOW_AMONG_PAIRS if base.follows_instructions else WINDOW, base.architecture.window)
-    examples = _examples(base, run.articles, window)
-    samples = batches(examples, window, np.random.default_rng(0))[:2]
+    portions = run.portions
+    examples = cache(lambda number: _examples(base, portions[number], window))
+    samples = batches(examples(0), window, np.random.default_rng(0))[:2]
     decoding = network.decoding_arrays(samples)
 
     def tuned(epochs: float) -> Tuned:
@@ -65,7 +67,8 @@ def tune(run: TuningRun) -> tuple[Tuned, TuneReport]:
     optimizer = torch.optim.AdamW(network.adapter.values(), rate, betas=(0.9, 0.99), fused=True)
     plan = TrainingPlan(
         network=network,
-        epoch=lambda rng: batches(examples, window, rng),
+        portion=lambda number, rng: batches(examples(number), window, rng),
+        portions=len(portions),
         held_out=held_out(base, run.validation, window),
         stages=[Stage("tuning", optimizer, schedule=lambda done: 1 - done, warmup_steps=10)],
         max_gradient_norm=1.0,
@@ -112,8 +115,8 @@ def _on_pairs(plan: TrainingPlan, run: TuningRun, prompts: Prompts, new: Sequenc
     if not (count := sum(map(len, groups))):
         return plan, 0
 
-    def epoch(rng: np.random.Generator) -> list[Batch]:
-        articles, ordered = iter(plan.epoch(rng)), []
+    def portion(number: int, rng: np.random.Generator) -> list[Batch]:
+        articles, ordered = iter(plan.portion(number, rng)), []
         for group in groups:
             mixed = batched(group)
             mixed += islice(articles, math.ceil(len(mixed) / _PAIRS_TO_AN_ARTICLE_WINDOW))
@@ -121,7 +124,7 @@ def _on_pairs(plan: TrainingPlan, run: TuningRun, prompts: Prompts, new: Sequenc
         return ordered
 
     held_out = batched(usable([*run.pairs, *new], run.validation)[:_HELD_OUT_PAIRS]) or plan.held_out
-    return replace(plan, epoch=epoch, held_out=held_out, epochs_before=0), count
+    return replace(plan, portion=portion, portions=1, held_out=held_out, epochs_before=0), count
 
 
 def held_out(base: Base, validation: Sequence[Article], window: int = WINDOW) -> list[Batch]:
