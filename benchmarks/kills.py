@@ -1,4 +1,4 @@
-"""Kills `learn`, `add`, `tune` and the preparing of a decoding model at random moments, and looks at what is left.
+"""Kills `learn`, `add`, `tune`, `rewrite` and the preparing of a base at random moments, and looks at what is left.
 
 Usage: python benchmarks/kills.py SOURCE [KILLS]
 """
@@ -19,17 +19,17 @@ import writealike
 from writealike.sample import sample_paths
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from tiny_bases import save_base
+from tiny_bases import save_base, with_chat_form
 
 
-def state(path):
+def voice_state(path):
     """Opens all of the voice, and writes with its latest engine."""
     voice = writealike.load(path)
     voice.say(seed=0)
     return voice.info()["articles"], voice.default_engine()
 
 
-def outcomes(arguments, reset, path, kills):
+def outcomes(arguments, reset, path, kills, state=voice_state):
     rng, found = random.Random(0), Counter()
     reset()
     names = {state(path): "old"}
@@ -52,22 +52,23 @@ def rows(source, folder, kills):
     os.environ["WRITEALIKE_CACHE"] = str(cache)
     writealike.learn(sample_paths()).save(old)
     (folder / "base").mkdir()
-    base = save_base(folder / "base", steps=100)
-    yield "killed", "the old voice is left", "the new one"
+    base = with_chat_form(save_base(folder / "base", steps=100), folder / "chat")
+    yield "killed", "the old file is left", "the new one"
     for name, *arguments in (
         ("learn", source, "-o", path),
         ("add", path, source),
-        ("tune", path, "--base", base, "--epochs", 0.2),
+        ("tune", path, "--base", base, "--epochs", 0.05),
     ):
         yield name, *outcomes((name, *arguments), lambda: shutil.copy(old, path), path, kills)
     yield (
         "preparing",
         *outcomes(("next", path, "the", "--engine", "transformer"), lambda: shutil.rmtree(cache), path, kills),
     )
+    draft, post = Path(__file__).with_name("drafts") / "rough-laptop.md", folder / "post.md"
+    rewrite = "rewrite", path, draft, "-o", post, "--force", "--seed", 0
+    yield "rewrite", *outcomes(rewrite, lambda: post.write_text("An older post."), post, kills, Path.read_text)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        print_table(
-            "After each kill the voice opened and wrote", rows(sys.argv[1], Path(name), int([*sys.argv, 50][2]))
-        )
+        print_table("After each kill the file was whole", rows(sys.argv[1], Path(name), int([*sys.argv, 50][2])))

@@ -1,12 +1,16 @@
 """Held-out loss for the time spent: `tune` beside a plain PEFT LoRA loop on the same base and articles.
 
-    python benchmarks/transformer_tuning.py ARCHIVE --plain 10 --ours 10 [--base BASE] [--save ME.voice]
+    python benchmarks/transformer_tuning.py ARCHIVE --plain 10 --ours 10 [--base BASE] [--save ME.voice] [--busy]
 
 Both are scored on the held-out sample that `tune` reports, and on the first 256 tokens of each held-out article.
+--busy runs it all beside a program that keeps one core busy.
 """
 
 import argparse
+import atexit
 import resource
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -88,7 +92,10 @@ def main():
     parser.add_argument("--ours", type=float, metavar="MINUTES")
     parser.add_argument("--base", default="HuggingFaceTB/SmolLM2-135M")
     parser.add_argument("--save", metavar="ME.voice")
+    parser.add_argument("--busy", action="store_true")
     arguments = parser.parse_args()
+    if arguments.busy:
+        atexit.register(subprocess.Popen([sys.executable, "-c", "while True: pass"]).kill)
 
     voice, base = writealike.learn(arguments.archive), find_base(arguments.base)
     if arguments.ours:

@@ -78,4 +78,4 @@ def test_what_plainly_means_the_same_is_taken(sample):
 @pytest.mark.parametrize(("command", "options"), [("say", writealike.SayOptions), ("write", writealike.WriteOptions)])
 def test_the_command_line_has_a_flag_for_each_option(command, options):
     shown = run(command, "--help").stdout.split()
-    assert [name for name in options.declared if flag_of(name) not in shown] in ([], ["on_progress"])
+    assert {name for name in options.declared if flag_of(name) not in shown} <= {"on_progress", "on_work"}

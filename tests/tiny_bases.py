@@ -1,6 +1,7 @@
 """Real Transformers models, small enough to make in a moment."""
 
 import functools
+import shutil
 
 import torch
 import transformers
@@ -48,4 +49,13 @@ def save_base(folder, family="llama", steps=0, window=256, seed=0, **settings):
         optimizer.zero_grad()
     model.save_pretrained(folder)
     tokenizer().save(str(folder / "tokenizer.json"))
+    return str(folder)
+
+
+def with_chat_form(base, folder):
+    """A copy that passes for a base that follows instructions."""
+    shutil.copytree(base, folder)
+    turn = "{% for m in messages %}<|endoftext|>{{ m.content[:40] }}\n{% endfor %}"
+    (folder / "chat_template.jinja").write_text(turn)
+    (folder / "tokenizer_config.json").write_text('{"eos_token": "<|endoftext|>"}')
     return str(folder)

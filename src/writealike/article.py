@@ -1,7 +1,5 @@
 """The one type that flows through everything: what is read and what is written have the same shape."""
 
-from __future__ import annotations
-
 import datetime
 import os
 from collections.abc import Iterator

@@ -60,6 +60,8 @@ def needing_extra(extra: str, user: str) -> Iterator[None]:
         raise EngineError(
             f"{user} needs {error.name}, which is not installed. "
             f"In your writealike checkout, run: pip install '.[{extra}]'"
+            + " (on Python 3.14, the latest that ONNX Runtime is built for)"
+            * (extra == "neural")
         ) from error
 
 

@@ -12,15 +12,13 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
 from inspect import Parameter, Signature
-from types import NoneType, UnionType
+from types import NoneType
 from typing import (
     Any,
     ClassVar,
     Concatenate,
     Literal,
     NamedTuple,
-    ParamSpec,
-    TypeVar,
     Union,
     cast,
     dataclass_transform,
@@ -34,10 +32,6 @@ from writealike.errors import OptionError
 
 FilePath = str | os.PathLike[str]
 
-P = ParamSpec("P")
-Owner = TypeVar("Owner")
-Result = TypeVar("Result")
-Declared = TypeVar("Declared", bound="Options")
 
 _NOUNS = {bool: "True or False", int: "a whole number", float: "a number", str: "text", os.PathLike: "a path"}
 
@@ -149,13 +143,13 @@ class Options:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in self.declared)})"
 
-    def part(self, kind: type[Declared]) -> Declared:
+    def part[Declared: Options](self, kind: type[Declared]) -> Declared:
         """The options of one of the classes that this one is made of."""
         vars(part := object.__new__(kind)).update({name: getattr(self, name) for name in kind.declared})
         return part
 
 
-def takes(
+def takes[**P, Declared: Options, Owner, Result](
     kind: Callable[P, Declared],
 ) -> Callable[[Callable[[Owner, Declared], Result]], Callable[Concatenate[Owner, P], Result]]:
     """Turns `function(first, options)` into one that takes the options' fields as its own arguments."""
@@ -193,7 +187,7 @@ def flag_of(name: str) -> str:
 
 @functools.cache
 def alternatives(kind: Any) -> tuple[Any, ...]:
-    return tuple(k for k in get_args(kind) if k is not NoneType) if get_origin(kind) in (Union, UnionType) else (kind,)
+    return tuple(k for k in get_args(kind) if k is not NoneType) if get_origin(kind) is Union else (kind,)
 
 
 def checked(name: str, value: Any, kind: Any) -> Any:

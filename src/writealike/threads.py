@@ -2,20 +2,16 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _MOST_THREADS = 4  # more would mostly wait for the lock
 
 
 def cores() -> int:
     """How many this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def in_threads(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def in_threads[T, R](work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     if (threads := min(cores(), len(items), _MOST_THREADS)) < 2:
         return list(map(work, items))
     from concurrent.futures import ThreadPoolExecutor

@@ -40,6 +40,23 @@ def test_the_generation_of_2018(state, save_checkpoint):
     assert np.array_equal(model.weights["layers.2.weight_hh_l0"], state["0.rnns.2.weight_hh_l0_raw"])
 
 
+def test_a_file_from_before_torch_zipped_them(state, save_checkpoint):
+    flat = torch.cat([weight.flatten() for weight in state.values()])  # as cuDNN keeps an LSTM's weights
+    pieces = flat.split([weight.numel() for weight in state.values()])
+    views = {key: piece.view_as(state[key]) for key, piece in zip(state, pieces, strict=True)}
+    views["1.decoder.weight"] = torch.nn.Parameter(state["1.decoder.weight"].T.contiguous().T)
+    folder = save_checkpoint({"model": views, "opt": {"lr": np.float64(0.1)}}, _use_new_zipfile_serialization=False)
+    assert read_checkpoint(folder).digest == read_checkpoint(save_checkpoint(state)).digest
+
+
+def test_a_tensor_cannot_reach_outside_an_unzipped_file(state, save_checkpoint, refusal):
+    folder = save_checkpoint(state | {"x": torch.zeros(1).expand(2**40)}, _use_new_zipfile_serialization=False)
+    assert "weights are damaged" in refusal("--base", folder)
+    path = save_checkpoint(state, _use_new_zipfile_serialization=False) / "lstm_fwd.pth"
+    path.write_bytes(path.read_bytes()[:-4])
+    assert "weights are damaged" in refusal("--base", path)
+
+
 def test_transfer_keeps_known_rows_and_gives_the_others_the_mean(state, save_checkpoint):
     base = read_checkpoint(save_checkpoint(state))
     vocabulary = [*RESERVED, *tokenize("shed’s. I marrow xxmaj")]

@@ -1,5 +1,4 @@
 import functools
-import shutil
 
 import pytest
 
@@ -32,13 +31,11 @@ def tiny_base(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def chat_base(tiny_base, tmp_path_factory):
+    from tiny_bases import with_chat_form
+
     from writealike.engines.transformer.base import find_base
 
-    folder = shutil.copytree(tiny_base, tmp_path_factory.mktemp("chat") / "base")
-    turn = "{% for m in messages %}<|endoftext|>{{ m.content[:40] }}\n{% endfor %}"
-    (folder / "chat_template.jinja").write_text(turn)
-    (folder / "tokenizer_config.json").write_text('{"eos_token": "<|endoftext|>"}')
-    return find_base(str(folder))
+    return find_base(with_chat_form(tiny_base, tmp_path_factory.mktemp("chat") / "base"))
 
 
 @pytest.fixture(scope="session")

@@ -86,7 +86,7 @@ def test_only_one_paragraph_is_redone_in_its_context(scripted):
     ("old", "new", "problem"),
     [
         ("40 minutes", "minutes", "changed a number"),
-        ("six", "seven", "changed a number"),
+        ("six", "a few", "changed a number"),
         ("Priya", "Somebody", "changed a name"),
         ("is not", "is", "changed a negation"),
         ("shared", "unshared", "changed a negation"),
@@ -100,7 +100,7 @@ def test_an_unfaithful_rewrite_leaves_the_users_words_and_says_so(scripted, old,
         "Priya cut my build from 40 minutes to six with `make`, and it is not flaky. "
         "The caches were shared between all of the runners in our cluster.\n"
     )
-    result = scripted(lambda text: text.replace(old.strip("`"), new).replace("cut", "took")).rewrite(draft)
+    result = scripted(lambda text: text.replace(old.strip("`"), new).replace("cut", "took")).rewrite(draft, seed=0)
     [note] = result.notes
     assert result.markdown() == draft
     assert note.startswith("Paragraph 1 stays") and (problem or "code") in note

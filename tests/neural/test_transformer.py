@@ -227,15 +227,17 @@ def test_a_large_base_is_tuned_and_run_in_integers(sample, tmp_path, monkeypatch
     assert torch.cosine_similarity(*gradients, dim=0) > 0.98
 
 
-def test_voices_share_one_copy_of_the_base_and_the_adapter_can_be_off(tuned_file, tiny_base, own_cache):
-    other = writealike.learn(sample_paths()[:5])
-    other.tune(base=tiny_base, epochs=1, learning_rate=1e-2)
-    engines = [voice._engine("transformer") for voice in (writealike.load(tuned_file("transformer")), other)]
+def test_voices_share_one_copy_of_the_base_and_the_adapter_can_be_off(chat_base, tiny_base, own_cache):
+    voices = [writealike.learn(paths) for paths in (sample_paths()[:5], sample_paths()[5:10])]
+    for voice in voices:
+        voice.tune(base=chat_base.name, epochs=1, learning_rate=1e-2)
+    engines = [voice._engine("transformer") for voice in voices]
     assert len(list(own_cache.glob("*/decoder.onnx"))) == 1
-    tokens = encode_article(engines[0].template, other.articles[0])[:30]
+    tokens = encode_article(engines[0].template, voices[0].articles[0])[:30]
     plain = transformers.AutoModelForCausalLM.from_pretrained(tiny_base)(torch.tensor([tokens])).logits[0, -1].detach()
     for engine in engines:
         off, on = (
-            np.abs(engine.slots(1, adapted).feed({0: tokens})[0] - plain.numpy()).mean() for adapted in (False, True)
+            np.abs(engine.assistant(adapted)[0].slots(1).feed({0: tokens})[0] - plain.numpy()).mean()
+            for adapted in (False, True)
         )
         assert off < on / 2

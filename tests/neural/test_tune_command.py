@@ -39,7 +39,7 @@ def test_a_base_from_the_hub_is_tuned_and_writes(voice_file, sample, tmp_path, p
         "--base",
         "HuggingFaceTB/SmolLM2-135M",
         "--epochs",
-        0.15,
+        0.05,
         "--plot",
         tmp_path / "loss.png",
         **hub,

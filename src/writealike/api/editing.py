@@ -1,7 +1,5 @@
 """Adding articles to a voice and removing them, without reading the others' text again."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence

@@ -74,7 +74,7 @@ class Imitator:
         return task.run(self._writer, self._engine(options.engine or self.default_engine()))
 
     @takes(RewriteOptions)
-    def rewrite(self, options: RewriteOptions) -> "Rewrite":
+    def rewrite(self, options: RewriteOptions) -> Rewrite:
         """The same text in the author's voice. `draft` is Markdown text, a `Path`, or an `Article`."""
         from writealike.api.rewriting import rewrite_draft
 

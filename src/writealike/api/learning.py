@@ -1,7 +1,5 @@
 """Making a voice from sources, from Articles or from text."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Voices, and the ways to get one. What each method needs is imported when it is called, so that `say` starts soon."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace

@@ -103,7 +103,8 @@ def _table(comparison: Comparison) -> str:
     ]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join(
-        name.ljust(widths[0]) + "".join(map(str.rjust, cells, (w + 3 for w in widths[1:]))) for name, *cells in lines
+        name.ljust(widths[0]) + "".join(map(str.rjust, cells, (w + 3 for w in widths[1:]), strict=True))
+        for name, *cells in lines
     )
 
 

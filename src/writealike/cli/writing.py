@@ -87,7 +87,7 @@ def write(
     note("\n".join([*dict.fromkeys(line for article in articles for line in article.notes), run]))
 
 
-def _write_slowly(voice: Imitator, options: Given, seeds: list[int], stream: "Stream | None") -> list[Article]:
+def _write_slowly(voice: Imitator, options: Given, seeds: list[int], stream: Stream | None) -> list[Article]:
     """With a bar, which gives way to the text once some of that is streamed."""
     from writealike.cli.progress import progress_bar
 

@@ -47,7 +47,7 @@ class Archive:
         articles: Callable[[], Sequence[Article]],
         settings: Settings,
         cache: ArrayCache | None = None,
-        blended: Sequence[tuple[float, "Archive"]] = (),
+        blended: Sequence[tuple[float, Archive]] = (),
     ) -> None:
         """`articles` is a function, so that a saved voice can say a sentence without reading them."""
         self._read_articles = articles
@@ -61,11 +61,11 @@ class Archive:
         articles = [len(archive.corpus.article_starts) - 1 for _, archive in self.blended]
         return Shares([share for share, _ in self.blended], articles) if self.blended else None
 
-    def of(self, articles: Sequence[Article]) -> "Archive":
+    def of(self, articles: Sequence[Article]) -> Archive:
         """Other articles, learned in the same way."""
         return Archive(lambda: articles, self.settings)
 
-    def part(self, articles: Sequence[Article]) -> "Archive":
+    def part(self, articles: Sequence[Article]) -> Archive:
         """Like `of`, but where all of the articles are this archive's own, their text is not read again."""
         numbers, part = {id(article): number for number, article in enumerate(self.articles)}, self.of(articles)
         if all(id(article) in numbers for article in articles):
@@ -97,7 +97,7 @@ class Archive:
         return self.cache.get("summary", Summary, lambda: Summary.of(self.articles))
 
     @cached_property
-    def style(self) -> "Style":
+    def style(self) -> Style:
         from writealike.text.style import Style
 
         return Style(self.corpus, self.settings.splitting, [article.date or "" for article in self.articles])
@@ -108,7 +108,7 @@ class Archive:
         return MarkovEngine(self.corpus, self.settings.splitting, self.settings.order + 1, self.cache, blended)
 
     @cached_property
-    def ngram(self) -> "NgramEngine":
+    def ngram(self) -> NgramEngine:
         from writealike.engines.count.ngram import NgramEngine
 
         settings, blended = self.settings, [(share, archive.ngram) for share, archive in self.blended]

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-
-T = TypeVar("T")
 
 
 class ArrayCache:
@@ -17,7 +15,7 @@ class ArrayCache:
         self._stored = stored or {}
         self._tables: dict[str, Any] = {}
 
-    def get(self, name: str, kind: type[T], build: Callable[[], T]) -> T:
+    def get[T](self, name: str, kind: type[T], build: Callable[[], T]) -> T:
         if name not in self._tables:
             if self.is_stored(name, kind):
                 keys = _keys(name, kind)

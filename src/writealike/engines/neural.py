@@ -1,7 +1,5 @@
 """What the writing layer sees of a neural engine: a template, and slots that turn tokens into logits."""
 
-from __future__ import annotations
-
 import math
 import re
 from abc import ABC, abstractmethod

@@ -1,7 +1,5 @@
 """One judge for all engines: the same held-out text to predict, and the same lengths to write."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections import deque

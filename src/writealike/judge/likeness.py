@@ -1,7 +1,5 @@
 """Whether a text sounds like the author, and where it differs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

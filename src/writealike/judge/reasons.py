@@ -1,7 +1,5 @@
 """Where a text departs from the author's habits, in sentences that a writer can act on."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple

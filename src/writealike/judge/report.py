@@ -1,7 +1,5 @@
 """What `compare` finds: a row for each engine, and two to read them against."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields
 from typing import Any
 

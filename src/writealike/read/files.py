@@ -1,7 +1,5 @@
 """A file to read, whether it is on disk, in a zip or piped in."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import os

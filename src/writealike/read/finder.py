@@ -1,7 +1,5 @@
 """Finds the files in folders and zips, within limits. Nothing is written, and media is never unpacked."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re

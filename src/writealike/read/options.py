@@ -54,5 +54,5 @@ def _is_period(period: str) -> bool:
     try:
         first_day = period + {4: "-01-01", 7: "-01"}.get(len(period), "")
         return datetime.date.fromisoformat(first_day).isoformat() == first_day
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False

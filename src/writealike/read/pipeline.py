@@ -1,7 +1,5 @@
 """The whole of reading: find the files, read each, choose the posts, and drop what repeats."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence

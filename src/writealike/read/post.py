@@ -1,7 +1,5 @@
 """What a reader finds in a file, before the archive as a whole decides what to keep."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum

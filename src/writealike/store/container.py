@@ -1,7 +1,5 @@
 """Named arrays in a safetensors file, mapped into memory and checked as each is first used."""
 
-from __future__ import annotations
-
 import json
 import mmap
 import os

@@ -1,7 +1,5 @@
 """What a voice file holds: the durable record, and tables that can be derived from it again."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

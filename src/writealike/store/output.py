@@ -4,8 +4,6 @@ A file may be replaced if it is empty, or is still just what writealike last put
 output is kept in the user's state folder. Voices say for themselves what they hold, and `contents.save` asks them.
 """
 
-from __future__ import annotations
-
 import errno
 import hashlib
 import os
@@ -13,7 +11,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
 import xxhash
 
@@ -23,8 +20,6 @@ from writealike.store.atomic import locked, real_path, replacing
 from writealike.store.container import is_voice
 from writealike.text.corpus import Splitting
 from writealike.text.words import mask_punctuation
-
-Said = TypeVar("Said", bound=list[str])
 
 _LONGEST_STEM = 60
 # A site keeps "index" for itself, and Windows keeps the rest.
@@ -137,7 +132,7 @@ def _digest(path: Path) -> bytes:
         return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest().encode()
 
 
-def say_anew(path: Path, splitting: Splitting, say: Callable[[set[str]], Said]) -> Said:
+def say_anew[Said: list[str]](path: Path, splitting: Splitting, say: Callable[[set[str]], Said]) -> Said:
     """Calls `say` with all that is in the file, and adds the lines that it returns before anyone sees them."""
     if is_voice(path):
         raise OptionError(f"{path} is a voice, so it is left alone. Give --history a text file of its own.")

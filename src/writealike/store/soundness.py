@@ -4,8 +4,6 @@ Each array is checked against its own rule when it is first used, so that no ind
 of suffixes runs in a circle, and no size asks for more memory than the file could justify.
 """
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Callable, Mapping

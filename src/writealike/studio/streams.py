@@ -47,7 +47,7 @@ async def respond(work: Work, connection: Request, stream: bool = True) -> Respo
     return JSONResponse(event)
 
 
-async def _lines(first: Json, rest: AsyncGenerator[tuple[Json, bool], None]) -> AsyncIterator[str]:
+async def _lines(first: Json, rest: AsyncGenerator[tuple[Json, bool]]) -> AsyncIterator[str]:
     async with aclosing(rest):
         yield line_of(first)
         try:
@@ -57,7 +57,7 @@ async def _lines(first: Json, rest: AsyncGenerator[tuple[Json, bool], None]) -> 
             yield line_of({"error": str(error)})
 
 
-async def _follow(work: Work) -> AsyncGenerator[tuple[Json, bool], None]:
+async def _follow(work: Work) -> AsyncGenerator[tuple[Json, bool]]:
     """Each event, and whether it is the last. Cancelling this stops the work when it next reports."""
     loop, abandoned, changed = asyncio.get_running_loop(), threading.Event(), asyncio.Event()
     latest = shown = None

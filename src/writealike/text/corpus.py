@@ -1,7 +1,5 @@
 """Articles as one flat array of token ids, which can be joined and cut without reading the text again."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What finished text looks like for this author."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Punctuation as tokens of its own, so that a smoothed model sees "bank", "bank," and "(bank" as one word."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection

@@ -1,7 +1,5 @@
 """Straight or curly apostrophes and quotation marks: which kind a text has, and setting other text to match."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import dataclass

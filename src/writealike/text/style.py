@@ -5,8 +5,6 @@ Any language is scored by a distance from the author's rates, like Burrows's Del
 scored by the rest of the archive, say what scores to expect.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

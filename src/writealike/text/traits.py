@@ -1,7 +1,5 @@
 """What style is measured in: common words, pairs of them, punctuation and lengths, counted sentence by sentence."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Measures how a tuned engine's word rates differ from the author's, so that sampling can make up for it."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -1,12 +1,10 @@
 """A network in training: the plan that a recipe hands over, the processes that share it, and one step."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -78,9 +76,6 @@ class TrainingPlan:
     """Passes made by earlier runs, so that this one goes on with text that they did not reach."""
 
 
-T = TypeVar("T")
-
-
 class DistributedState:
     def __init__(self) -> None:
         # Accelerate joins several CPU processes only when it is told that there is no GPU.
@@ -96,12 +91,12 @@ class DistributedState:
             return bool(torch.cuda.is_bf16_supported(including_emulation=False))
         return self.device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
-    def share(self, items: Sequence[T]) -> list[T]:
+    def share[T](self, items: Sequence[T]) -> list[T]:
         """This process's contiguous share. All shares are equally long, so that the processes keep step."""
         each = -(-len(items) // self.size)
         return [items[(self.rank * each + i) % len(items)] for i in range(each)]
 
-    def gather(self, items: list[T]) -> list[T]:
+    def gather[T](self, items: list[T]) -> list[T]:
         """Every process's items, in the same order in each."""
         return list(gather_object(items))
 

@@ -1,7 +1,5 @@
 """Trains within a budget of time or of passes, evaluates on held-out text, and keeps the best weights."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """What a tuning run tells its caller, while it goes and when it ends. Losses are in nats a token."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Dividing an archive by age into articles to train on, to validate on and to test on."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 

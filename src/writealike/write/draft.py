@@ -1,7 +1,5 @@
 """An article in progress, which admits or refuses each sentence."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace

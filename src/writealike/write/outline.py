@@ -1,7 +1,5 @@
 """Outlines: the shape of one of the author's articles, cut or extended to the length asked for."""
 
-from __future__ import annotations
-
 import re
 import statistics
 from collections import Counter

@@ -32,7 +32,7 @@ class Sampling(Options):
         "How readily ngram drops its context, from 0.05 to 1.", "W", default=None, least=0.05, most=1
     )
 
-    def on(self, engine: str, usual: "Sampling | None" = None) -> "Sampling":
+    def on(self, engine: str, usual: Sampling | None = None) -> Sampling:
         """With that engine's defaults filled in."""
         if self.backoff is not None and DEFAULTS[engine].backoff is None:
             raise OptionError("--backoff is for the ngram engine only. Drop it, or add --engine ngram.")

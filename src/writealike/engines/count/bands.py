@@ -1,7 +1,5 @@
 """Working on a table a few rows at a time, since whole-table temporaries cost more than the arithmetic."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 

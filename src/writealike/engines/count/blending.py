@@ -1,7 +1,5 @@
 """Several voices in one table. After any context, the voices that have seen it share the probability."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

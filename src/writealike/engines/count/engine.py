@@ -1,7 +1,5 @@
 """What the count engines share, and the Markov chain, which backs off to the longest context that it has seen."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property

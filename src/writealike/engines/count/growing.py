@@ -1,7 +1,5 @@
 """A trie that makes each row when it is first asked for. A few sentences need few rows, however large the text."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from threading import RLock

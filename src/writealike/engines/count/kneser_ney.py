@@ -1,7 +1,5 @@
 """Estimating interpolated modified Kneser-Ney (Chen and Goodman, 1998), to the same definition as KenLM."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial

@@ -1,7 +1,5 @@
 """The Kneser-Ney engine, over words and punctuation."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cached_property
 

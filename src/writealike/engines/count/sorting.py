@@ -1,7 +1,5 @@
 """A text's places in the order of the tokens that follow, so that each n-gram's occurrences lie side by side."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

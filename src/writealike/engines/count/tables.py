@@ -1,7 +1,5 @@
 """A count engine's tables, as sparse rows with weights for backing off, and looking a text up in them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self

@@ -1,7 +1,5 @@
 """The n-grams of a text as a trie in flat arrays."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The AWD-LSTM as it writes: its weights, a forward pass in NumPy, and the engine over them. It needs no torch."""
 
-from __future__ import annotations
-
 import itertools
 import json
 from collections import defaultdict

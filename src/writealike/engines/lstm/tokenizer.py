@@ -5,8 +5,6 @@ stream that it knows. To lose nothing, a sign or a contraction has GLUE on each 
 that no marker could restore, such as "I" or "GitHub", keeps its capitals.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -48,7 +46,7 @@ _PIECE = regex.compile(
 
 def tokenize(text: str) -> list[str]:
     chunks = text.split(" ") if text else []
-    if not any(map(eq, chunks, chunks[1:])):  # nearly always, and then no Python need run for each word
+    if not any(map(eq, chunks, chunks[1:], strict=False)):  # nearly always, and then no Python need run for each word
         return list(chain.from_iterable(map(_cut, chunks)))
     tokens: list[str] = []
     for chunk, alike in groupby(chunks):

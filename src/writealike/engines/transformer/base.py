@@ -3,8 +3,6 @@
 No code or pickle of a base is read.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

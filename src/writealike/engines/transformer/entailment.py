@@ -38,7 +38,7 @@ def fetch(on_download: Callable[[float], object] = lambda share: None) -> Path:
 
 
 @functools.cache
-def pretrained() -> "Entailment":
+def pretrained() -> Entailment:
     return Entailment(fetch())
 
 

@@ -4,8 +4,6 @@ It holds nothing of any voice. The adapter is among its inputs, so one copy serv
 The operators in the com.microsoft domain are described in ONNX Runtime's docs/ContribOperators.md.
 """
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The transformer as it writes: several texts in one batch, over a cache that ONNX Runtime writes in place."""
 
-from __future__ import annotations
-
 import copy
 import json
 import math

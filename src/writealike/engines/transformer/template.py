@@ -1,7 +1,5 @@
 """Spells articles in the Markdown that a pretrained model already knows, as a document or as an assistant's answer."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import cycle

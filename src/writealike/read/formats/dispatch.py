@@ -1,7 +1,5 @@
 """Hands each file to the reader of its format, which is imported only then."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath

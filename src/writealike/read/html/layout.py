@@ -1,7 +1,5 @@
 """A document as passages of text, in order, and the regions that enclose them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import accumulate

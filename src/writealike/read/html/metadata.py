@@ -72,7 +72,7 @@ def read_metadata(tree: LexborHTMLParser) -> Metadata:
 def _articles(script: str) -> Iterator[dict[str, Any]]:
     try:
         items = _listed(json.loads(script, strict=False))
-    except (ValueError, RecursionError):  # Browsers never parse it, so sites ship it broken.
+    except ValueError, RecursionError:  # Browsers never parse it, so sites ship it broken.
         return
     for item in items:
         for entry in _listed(item.get("@graph", item)) if isinstance(item, dict) else ():

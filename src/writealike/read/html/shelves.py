@@ -4,8 +4,6 @@ A page stays where it was parsed, since sending it would cost half as much as pa
 processes: `multiprocessing` would run the user's script again in each, or fork a process that has threads.
 """
 
-from __future__ import annotations
-
 import pickle
 import subprocess
 import sys
@@ -14,15 +12,13 @@ from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import IO, Any, Concatenate, ParamSpec, TypeVar
+from typing import IO, Any, Concatenate
 
 from writealike.errors import ReadError
 from writealike.read.html.page import Page, read_page
 from writealike.read.post import UnreadableError, WebPage
 from writealike.threads import cores
 
-P = ParamSpec("P")
-T = TypeVar("T")
 Batch = dict[int, WebPage]
 
 WORTH_HELPERS = 6_000_000
@@ -51,7 +47,7 @@ class Shelf:
     def failures(self) -> dict[int, str]:
         return self._failures
 
-    def map(self, work: Callable[..., T], *arguments: Any) -> dict[int, T]:
+    def map[T](self, work: Callable[..., T], *arguments: Any) -> dict[int, T]:
         return {number: work(page, *arguments) for number, page in self._pages.items()}
 
 
@@ -89,7 +85,7 @@ class Shelves:
             helper.feeder.join()
         return self._ask(Shelf.failures)
 
-    def map(self, work: Callable[Concatenate[Page, P], T], *arguments: P.args, **_: P.kwargs) -> dict[int, T]:
+    def map[**P, T](self, work: Callable[Concatenate[Page, P], T], *arguments: P.args, **_: P.kwargs) -> dict[int, T]:
         """For each page in order, the result of a function that a module defines."""
         return self._ask(Shelf.map, work, *arguments)
 
@@ -109,7 +105,7 @@ class Shelves:
         for _ in self._helpers:
             self._waiting.put(None)
 
-    def _ask(self, method: Callable[..., dict[int, T]], *arguments: Any) -> dict[int, T]:
+    def _ask[T](self, method: Callable[..., dict[int, T]], *arguments: Any) -> dict[int, T]:
         try:
             for helper in self._working:
                 helper.send(method, *arguments)

@@ -1,7 +1,5 @@
 """One walk over a parsed document gives its layout."""
 
-from __future__ import annotations
-
 import json
 import re
 from dataclasses import dataclass, replace
@@ -280,7 +278,7 @@ def _mentioned(attributes: Attributes) -> str:
     """Substack's export leaves a mention empty, with the name in an attribute."""
     try:
         return str(json.loads(attributes.get("data-attrs") or "")["name"] or "")
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return ""
 
 

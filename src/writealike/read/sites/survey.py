@@ -1,7 +1,5 @@
 """Finds the sites among the files, and says for each file what its site makes of it."""
 
-from __future__ import annotations
-
 import fnmatch
 import glob
 import posixpath

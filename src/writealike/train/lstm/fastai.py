@@ -1,13 +1,10 @@
 """Reads fastai's language model checkpoints, of 2018 and since, so that no code in them can run."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import pickle
 import re
 import tarfile
-import warnings
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
@@ -26,6 +23,7 @@ from writealike.engines.lstm.tokenizer import (
     REPEAT_WORD,
     UNKNOWN,
 )
+from writealike.train.lstm.torch_file import read_torch_file
 
 _WEIGHTS, _VOCABULARY = (".pth", ".h5"), (".pkl",)  # the .h5 of 2018 is a torch file too
 OUR_MARKERS = {
@@ -38,13 +36,6 @@ OUR_MARKERS = {
     "xxmaj": CAPITAL,
 }
 _LAYER_KEY = re.compile(r"0\.rnns\.(\d+)\.(?:module\.)?(\w+?)(_raw)?")
-# The optimizer state that fastai saves beside the weights names these. It is not needed, so they are never built.
-_IN_OPTIMIZER_STATE = (
-    "fastcore.foundation.L",
-    "numpy.dtype",
-    "numpy.core.multiarray.scalar",
-    "numpy._core.multiarray.scalar",
-)
 
 
 def read_checkpoint(path: Path) -> Model:
@@ -97,19 +88,9 @@ def _read_vocabulary(data: bytes) -> list[str]:
     return [OUR_MARKERS.get(word, word) for word in as_vocabulary(words)]
 
 
-class _Ignored:
-    def __init__(self, *arguments: object) -> None: ...
-
-    def __setstate__(self, state: object) -> None: ...
-
-
 def _read_state(data: bytes) -> Any:
     try:
-        with (
-            torch.serialization.safe_globals([(_Ignored, name) for name in _IN_OPTIMIZER_STATE]),
-            warnings.catch_warnings(action="ignore"),  # about old formats, and the library never prints
-        ):
-            return torch.load(io.BytesIO(data), map_location="cpu", weights_only=True)
+        return read_torch_file(data)
     except Exception as error:  # as above
         raise MisfitError("its weights are damaged, or hold code that would have to run") from error
 

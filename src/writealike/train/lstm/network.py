@@ -1,7 +1,5 @@
 """The AWD-LSTM (Merity, Keskar and Socher, 2017), as the training loop calls it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import torch

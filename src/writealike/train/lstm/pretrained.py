@@ -1,7 +1,5 @@
 """The weights that an LSTM's tuning starts from, and moving them onto the author's vocabulary."""
 
-from __future__ import annotations
-
 import hashlib
 import math
 import os

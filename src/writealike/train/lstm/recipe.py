@@ -1,7 +1,5 @@
 """ULMFiT's recipe: an LSTM and a batch sized to the archive and the budget, read in windows and tuned in stages."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -204,14 +202,14 @@ def training_batches(articles: Sequence[Tensor], rows: int, window: int, rng: np
         ends.append(ends[-1] + max(_SHORTEST, int(rng.normal(usual, _SPREAD))))
     # A step on the few tokens left over would be all noise, so they join the window before.
     cuts = [end for end in ends[1:] if end + _SHORTEST <= inputs.shape[1]]
-    return list(map(Batch, inputs.tensor_split(cuts, dim=1), targets.tensor_split(cuts, dim=1)))
+    return list(map(Batch, inputs.tensor_split(cuts, dim=1), targets.tensor_split(cuts, dim=1), strict=True))
 
 
 def held_out_batches(articles: Sequence[Tensor]) -> list[Batch]:
     """The same in every run: each token once or, of a long text, the opening of each row."""
     rows = min(_HELD_OUT_ROWS, 1 + sum(map(len, articles)) // (4 * _HELD_OUT_WINDOW))
     inputs, targets = (side.split(_HELD_OUT_WINDOW, dim=1) for side in _in_rows(articles, rows))
-    return list(map(Batch, inputs, targets))[:_HELD_OUT_WINDOWS]
+    return list(map(Batch, inputs, targets, strict=True))[:_HELD_OUT_WINDOWS]
 
 
 def _in_rows(articles: Sequence[Tensor], rows: int) -> Batch:

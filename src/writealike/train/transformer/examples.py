@@ -1,7 +1,5 @@
 """Cuts articles into training examples that look like what the model will see when it writes."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The base with a LoRA adapter, as the training loop calls it."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager

@@ -70,7 +70,7 @@ Answer = tuple[Pair, list[int]]
 
 
 def make_pairs(
-    run: TuningRun, prompts: "Prompts", network: AdaptedModel, decoder: Callable[[], TransformerEngine]
+    run: TuningRun, prompts: Prompts, network: AdaptedModel, decoder: Callable[[], TransformerEngine]
 ) -> list[Pair]:
     """As many new ones as their share of the time allows, good or not. Each process makes a part of them."""
     distributed, options = DistributedState(), run.options

@@ -1,7 +1,5 @@
 """The generator for count engines. Their sentences cost microseconds, so it draws many and keeps the best."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Drawing the next state for thousands of walks at once, from a count engine's table."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 

@@ -4,8 +4,6 @@ A sentence grows outward from the phrase: forward on the engine's table, and bac
 reverse. Two requirements are joined where a sentence that meets one shares its context with one that meets the other.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, reduce

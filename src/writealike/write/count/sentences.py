@@ -1,7 +1,5 @@
 """Sentences that stand alone, from a count engine."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import repeat

@@ -4,14 +4,11 @@ An archive has so few titles that a chain over them mostly makes a muddle. So ma
 smoothest seams come first. A subject that no title has takes the place of a title's own.
 """
 
-from __future__ import annotations
-
 import heapq
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +21,6 @@ from writealike.text.words import Hashes, fold_word, fold_words, hash_pieces, ha
 from writealike.write.count.walker import Candidates, Walker
 
 Tokens = list[str]
-T = TypeVar("T")
 
 _WALKS, _TAKEN_A_BATCH = 600, 12
 _PATIENCE = 12  # batches in a row that may give nothing
@@ -208,7 +204,7 @@ class Titles:
     def _is_title_case(self, tokens: Tokens) -> bool:
         return not any(token[:1].islower() for token in tokens if not self._is_hinge(token))
 
-    def _any(self, choices: Sequence[T]) -> T:
+    def _any[T](self, choices: Sequence[T]) -> T:
         return choices[int(self._rng.random() * len(choices))]
 
 

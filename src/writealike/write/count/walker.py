@@ -1,7 +1,5 @@
 """Walking a table for candidate sentences: many in lockstep, one array operation a token."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass

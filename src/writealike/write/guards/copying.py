@@ -1,7 +1,5 @@
 """The copy guard, and the index that tells it whether runs of words occur in the archive."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -77,7 +77,7 @@ class Facts:
     length: int
 
     @classmethod
-    def of(cls, text: str, language: str, is_common: Callable[[str], bool]) -> "Facts":
+    def of(cls, text: str, language: str, is_common: Callable[[str], bool]) -> Facts:
         """`is_common` says whether a word is usually in lower case, and so owes a capital to opening its sentence."""
         words, stems, names, sentences = list[str](), list[str](), set(), []
         for sentence in map(with_joints, split_sentences(text, language)):
@@ -117,19 +117,19 @@ class Facts:
     def may_negate(self) -> int:
         return self.negations + self.implied_negations
 
-    def share_in(self, other: "Facts") -> float:
+    def share_in(self, other: Facts) -> float:
         """How much of this text's content the other has, by their words."""
         return len(self.stems & other.stems) / max(1, len(self.stems))
 
-    def has_sentence_missing_from(self, other: "Facts") -> bool:
+    def has_sentence_missing_from(self, other: Facts) -> bool:
         return any(len(stems) >= 5 and len(stems & other.stems) < len(stems) / 10 for stems in self.sentences)
 
-    def _has_opposite_in(self, other: "Facts") -> bool:
+    def _has_opposite_in(self, other: Facts) -> bool:
         """As "fortunately" has in "unfortunately"."""
         lost, new = self.words - other.words, other.words - self.words
         return any(prefix + word in new for word in lost if len(word) > 3 for prefix in ("un", "dis", "im", "ir"))
 
-    def departure(self, text: "Facts") -> str | None:
+    def departure(self, text: Facts) -> str | None:
         """How `text` changes a number, a name, a negation or who is speaking. It finishes "the text…"."""
         if self.figures != text.figures or self.numbers != text.numbers:
             return "changed a number"

@@ -1,7 +1,5 @@
 """How much a text repeats itself, and holding that to the author's own level. Left alone, a small model loops."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Sequence, Set
 

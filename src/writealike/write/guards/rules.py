@@ -1,7 +1,5 @@
 """The rules that every sentence must pass, whichever engine wrote it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Writes a body in chunks, side by side. The outline sets the blocks' kinds, and the engine finds their ends."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile

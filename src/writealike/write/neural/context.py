@@ -1,7 +1,5 @@
 """What a neural engine sees while it writes a chunk of an article."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 
 from writealike.engines.neural import NeuralEngine, Template, encode_part

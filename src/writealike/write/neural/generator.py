@@ -1,7 +1,5 @@
 """The generator for neural engines: the outline first, then its sections side by side."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from functools import cached_property

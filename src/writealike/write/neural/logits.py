@@ -1,7 +1,5 @@
 """From a row of logits to a token: what is wanted of the sentence, the pushes toward that, and the draw."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -4,19 +4,16 @@ A job is written as if it had the engine to itself: it yields its whole context,
 the next token. Going back, branching off and sliding the window are all just a different context.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from writealike.engines.neural import CacheSlots, Logits
 
-T = TypeVar("T")
-Job = Generator[list[int], Logits, T]
+type Job[T] = Generator[list[int], Logits, T]
 
 _FEW_TOKENS = 3  # so few ride along with the batch, one a step, more cheaply than in a call of their own
 

@@ -1,7 +1,5 @@
 """Writes one sentence with a neural engine, token by token, and tries again if it is refused."""
 
-from __future__ import annotations
-
 import math
 import re
 from typing import NamedTuple

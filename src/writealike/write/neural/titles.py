@@ -1,7 +1,5 @@
 """What leads a neural engine to a title that stands alone."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

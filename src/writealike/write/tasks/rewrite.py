@@ -29,8 +29,8 @@ class RewriteOptions(Controls):
 
 
 def rewrite(
-    writer: Writer, engine: Engine, options: RewriteOptions, paragraphs: Sequence["Paragraph"]
-) -> Iterator[tuple[float, dict[int, list["Part"]]]]:
+    writer: Writer, engine: Engine, options: RewriteOptions, paragraphs: Sequence[Paragraph]
+) -> Iterator[tuple[float, dict[int, list[Part]]]]:
     """See `rewrite_paragraphs`."""
     from writealike.engines.neural import NeuralEngine
     from writealike.write.neural.passages import rewrite_paragraphs
