@@ -8,7 +8,7 @@ import torch
 
 from writealike.errors import EngineError, OptionError
 from writealike.train import cores
-from writealike.train.learner import Batch, Outcome, Stage, TrainingPlan
+from writealike.train.learner import Batch, Learner, Outcome, Stage, TrainingPlan
 from writealike.train.loop import PATIENCE, find_rate, train
 from writealike.train.options import TuneOptions
 from writealike.train.progress import draw
@@ -92,6 +92,14 @@ def test_it_stops_early_and_keeps_the_best_weights():
     assert len(report.evaluations) == 1 + PATIENCE
     assert report.after is report.before
     assert not network.table.any()
+
+
+@pytest.mark.parametrize(("rise", "epochs", "keeps_the_last"), [(0.01, 1, True), (0.5, 1, False), (0.01, 3, False)])
+def test_noise_in_the_held_out_loss_does_not_undo_a_first_pass(monkeypatch, rise, epochs, keeps_the_last):
+    losses = iter([2.0, 1.0])
+    monkeypatch.setattr(Learner, "measure", lambda self, batches, *_: (next(losses, 1.0 + rise), 0, len(batches)))
+    report = run(plan_for(Bigrams()), epochs=epochs)
+    assert (report.after is report.evaluations[-1]) == keeps_the_last
 
 
 def test_a_spent_time_budget_still_takes_one_step():

@@ -51,7 +51,8 @@ class _Loop:
         loss, accuracy, used = self._learner.measure(plan.held_out, longest)
         self._held_out = plan.held_out[:used]
         self._evaluations = [Evaluation(0.0, 0.0, loss, accuracy, None)]
-        self._best_loss, self._best_weights = loss, self._learner.weights()
+        self._best, self._best_weights = self._evaluations[0], self._learner.weights()
+        self._noise = sum(batch.tokens for batch in self._held_out) ** -0.5  # about that of a difference in the loss
         self._losses: list[float] = []  # of the steps since the last evaluation
 
         self._evaluation_seconds = time.monotonic() - self._started  # the least so far, since a busy moment passes
@@ -69,6 +70,7 @@ class _Loop:
         distributed = self._learner.distributed
         return TuneReport(
             evaluations=tuple(self._evaluations),
+            after=self._best,
             ending=ending,
             epochs=self._learner.epochs,
             tokens=self._learner.tokens,
@@ -139,8 +141,10 @@ class _Loop:
         seconds = time.monotonic() - self._started
         self._evaluations.append(Evaluation(seconds, self._learner.epochs, loss, accuracy, fmean(self._losses)))
         self._losses.clear()
-        if is_best := loss < self._best_loss:
-            self._best_loss, self._best_weights = loss, self._learner.weights()
+        # While no text has been seen twice, a rise within the noise is no overfitting, and must not undo the training.
+        leeway = self._noise if self._is_afresh and self._learner.epochs <= 1 else 0
+        if is_best := loss < min(self._best.loss + leeway, self._evaluations[0].loss):
+            self._best, self._best_weights = self._evaluations[-1], self._learner.weights()
         return is_best
 
 

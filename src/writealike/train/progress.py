@@ -53,6 +53,8 @@ Ending = Literal["finished", "stopped early", "interrupted"]
 @dataclass(frozen=True, kw_only=True)
 class TuneReport:
     evaluations: tuple[Evaluation, ...]
+    after: Evaluation
+    """The one whose weights were kept."""
     ending: Ending
     epochs: float
     """Passes over the training articles in this run. Below 1, it is the share of them that was seen."""
@@ -67,11 +69,6 @@ class TuneReport:
     @property
     def before(self) -> Evaluation:
         return self.evaluations[0]
-
-    @property
-    def after(self) -> Evaluation:
-        """The best evaluation, whose weights were kept."""
-        return min(self.evaluations, key=lambda evaluation: evaluation.loss)
 
 
 def draw(report: TuneReport, form: str) -> bytes:
