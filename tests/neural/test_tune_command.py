@@ -32,7 +32,7 @@ def test_a_base_from_the_hub_is_tuned_and_writes(voice_file, sample, tmp_path, p
         httpx.head("https://huggingface.co/HuggingFaceTB/SmolLM2-135M/resolve/main/config.json", timeout=20)
     except httpx.TransportError:
         pytest.skip("huggingface.co cannot be reached")
-    hub = {"HF_HUB_CACHE": str(pytestconfig.cache.mkdir("hub"))}
+    hub = {"HF_HUB_CACHE": str(pytestconfig.cache.mkdir("hub")), "HF_HUB_ETAG_TIMEOUT": str(2**31)}
     tuned = run(
         "tune",
         voice_file,

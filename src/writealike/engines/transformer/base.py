@@ -177,38 +177,23 @@ def _read_architecture(name: str, config_file: Path) -> Architecture:
         ) from error
 
 
-def reporter(on_download: Callable[[float], object]) -> Any:
-    """A class to take the place of the hub client's own bars, since the library never prints."""
-    from tqdm.asyncio import tqdm
-
-    class Reporter(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *_: Any, **options: Any) -> None:
-            self._counts_bytes = options.get("unit") == "B"
-            super().__init__(total=options.get("total"), disable=True)
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            if self._counts_bytes and self.total and self.total > 1e6:
-                on_download(min(1, self.n / self.total))
-
-    return Reporter
-
-
 def _download(name: str, on_download: Callable[[float], object], approve: Callable[[int], object]) -> Path:
     """The hub's client falls back on its cache when it is offline."""
     from huggingface_hub import hf_hub_download, snapshot_download
     from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 
-    bars = reporter(on_download)
+    from writealike.engines.transformer.hub import download_options
+
+    options = download_options(on_download)
     try:
-        config_file = Path(hf_hub_download(name, _CONFIG, tqdm_class=bars))
+        config_file = Path(hf_hub_download(name, _CONFIG, **options))
         _read_architecture(name, config_file)  # a model that cannot be used is refused before its weights come
         patterns = [_CONFIG, _TOKENIZER, _SETTINGS, _CHAT, _WEIGHTS, "model.safetensors.index.json"]
         commit = config_file.parent.name
         if not any(config_file.parent.glob(_WEIGHTS)):
-            files = snapshot_download(name, revision=commit, allow_patterns=patterns, tqdm_class=bars, dry_run=True)
+            files = snapshot_download(name, revision=commit, allow_patterns=patterns, dry_run=True, **options)
             approve(sum(file.file_size or 0 for file in files))
-        return Path(snapshot_download(name, revision=commit, allow_patterns=patterns, tqdm_class=bars))
+        return Path(snapshot_download(name, revision=commit, allow_patterns=patterns, **options))
     except (HFValidationError, RepositoryNotFoundError) as error:
         raise EngineError(
             f"The base {name} is neither a folder nor a model that huggingface.co lets you read. "

@@ -13,7 +13,6 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from writealike.engines.neural import Inference, log_softmax
-from writealike.engines.transformer.base import reporter
 from writealike.engines.transformer.weights import Floats
 from writealike.errors import EngineError
 
@@ -27,8 +26,10 @@ def fetch(on_download: Callable[[float], object] = lambda share: None) -> Path:
     """Files that the hub's cache has at this revision cost no request."""
     from huggingface_hub import hf_hub_download
 
+    from writealike.engines.transformer.hub import download_options
+
     try:
-        paths = [hf_hub_download(NAME, file, revision=_REVISION, tqdm_class=reporter(on_download)) for file in _FILES]
+        paths = [hf_hub_download(NAME, file, revision=_REVISION, **download_options(on_download)) for file in _FILES]
     except Exception as error:  # the client lets the errors of its HTTP library through
         raise EngineError(
             f"{NAME} ({MEGABYTES} MB), which checks the meaning of rewrites, is not in the cache and could not be "
