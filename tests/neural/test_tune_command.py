@@ -12,6 +12,7 @@ from tiny_bases import save_base
 
 import writealike
 from writealike.train import loop
+from writealike.write.neural.rewriter import Lexicon
 
 
 @pytest.fixture
@@ -54,6 +55,13 @@ def test_a_base_from_the_hub_is_tuned_and_writes(voice_file, sample, tmp_path, p
     article = writealike.Article.from_dict(json.loads(written.stdout))
     assert Checker(sample.articles).in_article(article, 200) == []
     assert "tomato" in " ".join(block.text for block in article.blocks).lower()
+
+    # It takes a real vocabulary to tell a program's name from a rare word.
+    voice = writealike.load(voice_file)
+    facts = Lexicon(voice._archive, voice._engine("transformer").template).facts
+    source = facts("We are utilizing aas-sign, which alleviates the burden.")
+    assert source.departure(facts("We use aas-sign, which eases the burden.")) is None
+    assert source.departure(facts("We use as-sign, which eases the burden.")) == "changed a name"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

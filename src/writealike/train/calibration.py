@@ -33,7 +33,7 @@ def calibrate(
     """Lets the engine write under the author's titles, and compares how often the two use each token."""
     request, repetition = Writer(archive).request(engine, Controls(seed=0, max_copy="off")), repetition_rate(articles)
     rng = request.rng
-    articles = [articles[at] for at in rng.permutation(len(articles))]
+    articles = [articles[at] for at in rng.permutation(len(articles)).tolist()]
     articles = articles[: np.searchsorted(np.cumsum([a.words for a in articles]), _MOST_WORDS_COUNTED) + 1]
     size = engine.vocabulary_size
     own = np.array([t for a in articles for block in a.blocks for t in engine.template.encode("paragraph", block.text)])

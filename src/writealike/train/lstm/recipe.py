@@ -195,7 +195,7 @@ def encode(template: Template, articles: Iterable[Article]) -> list[Tensor]:
 
 def training_batches(articles: Sequence[Tensor], rows: int, window: int, rng: np.random.Generator) -> list[Batch]:
     """One pass. Windows vary in length, so that the gradient is not cut at the same tokens in every pass."""
-    inputs, targets = _in_rows([articles[at] for at in rng.permutation(len(articles))], rows)
+    inputs, targets = _in_rows([articles[at] for at in rng.permutation(len(articles)).tolist()], rows)
     ends = [0]
     while ends[-1] < inputs.shape[1]:
         usual = window / 2 if rng.random() < _HALVED else window

@@ -70,7 +70,7 @@ def alone(example: Example) -> Batch:
 def batches(examples: Sequence[Example], window: int, rng: np.random.Generator) -> list[Batch]:
     """In random order. Short examples share a batch, so that every step has about `window` tokens."""
     by_length = defaultdict(list)
-    for index in rng.permutation(len(examples)):
+    for index in rng.permutation(len(examples)).tolist():
         inputs = len(examples[index].tokens) - 1
         by_length[min(-(-inputs // _LENGTH_STEP) * _LENGTH_STEP, window)].append(examples[index])
     stacks = [

@@ -75,7 +75,7 @@ class IntegerLinear(torch.nn.Module):
         return _Matrix(codes, torch.ones(len(codes)))
 
     def forward(self, x: Tensor) -> Tensor:
-        y: Tensor = _Product.apply(*self._shared(x), self)  # type: ignore[no-untyped-call]
+        y: Tensor = _Product.apply(*self._shared(x), self)
         return y if self._bias is None else y + self._bias
 
 

@@ -110,7 +110,7 @@ def _whole_keys(words: Hashes) -> Hashes:
     pairs = words * _MULTIPLIER
     pairs[:-1] ^= words[1:]
     pairs[breaks := np.flatnonzero(words == NOT_A_WORD)] = 0
-    keys = pairs.cumsum().take(breaks)
+    keys = pairs.cumsum(dtype=np.uint64).take(breaks)
     keys[1:] -= keys[:-1].copy()
     return keys
 

@@ -77,8 +77,11 @@ class Facts:
     length: int
 
     @classmethod
-    def of(cls, text: str, language: str, is_common: Callable[[str], bool]) -> Facts:
-        """`is_common` says whether a word is usually in lower case, and so owes a capital to opening its sentence."""
+    def of(cls, text: str, language: str, is_common: Callable[[str], bool], is_coined: Callable[[str], bool]) -> Facts:
+        """`is_common` says whether a word is usually in lower case, and so owes a capital to opening its sentence.
+
+        `is_coined` says whether it is a name even without one, as those of programs often are.
+        """
         words, stems, names, sentences = list[str](), list[str](), set(), []
         for sentence in map(with_joints, split_sentences(text, language)):
             first = len(words)
@@ -88,7 +91,7 @@ class Facts:
                 is_odd = spelling[1:] != spelling[1:].lower() or not (
                     is_negation(word) or _ADVERB.fullmatch(word) or is_common(word)
                 )
-                if spelling != spelling.lower() and word != "i" and (is_odd or not opens):
+                if (spelling != spelling.lower() and word != "i" and (is_odd or not opens)) or is_coined(word):
                     names.add(word)
                 words.append(word)
             content = (word for word in words[first:] if len(word) > 2 and word not in _GRAMMAR and "'" not in word)

@@ -26,6 +26,7 @@ _ORDER = "Rewrite the text in your own words and voice."
 _CONTEXT_WORDS = 12
 _SLOTS = 16
 _MOST_WORDS_COUNTED = 300_000
+_LETTERS_IN_A_CRUMB = 2.5
 _AROUND_A_WORD = "\"'“”‘’()[].,;:!?"
 # What it costs, in logits, to use a token that the author never has, to go on copying the draft, and to stop with some
 # of it unsaid. At twice these, the meaning drifts.
@@ -77,11 +78,24 @@ class Lexicon:
         self.quotes = archive.habits.quotes
 
     def facts(self, text: str) -> Facts:
-        return Facts.of(text, self._archive.settings.splitting.language, self.is_common)
+        return Facts.of(text, self._archive.settings.splitting.language, self.is_common, self._is_coined)
 
     def is_common(self, word: str) -> bool:
         """By the author's own capitals if they use the word, and otherwise by the base having a token for it."""
         return self.is_everyday(word) or len(self._template.encode("paragraph", f"a {word}")) <= 2
+
+    def _is_coined(self, word: str) -> bool:
+        """Neither the author nor the base knows it, which spells it in crumbs: "dcmake", but not "alleviates"."""
+        if not (self._spells_english and word.isalpha()) or self.is_everyday(word):
+            return False
+        tokens = len(self._template.encode("paragraph", f"a {word}")) - 1
+        return tokens > 1 and len(word) <= _LETTERS_IN_A_CRUMB * tokens
+
+    @cached_property
+    def _spells_english(self) -> bool:
+        """Otherwise ordinary words are in crumbs too."""
+        is_english = self._archive.settings.splitting.language == "en"
+        return is_english and len(self._template.encode("paragraph", "a nevertheless")) == 2
 
     def is_everyday(self, word: str) -> bool:
         """Whether the author writes it in lower case."""
