@@ -30,6 +30,14 @@ def cache(tmp_path_factory):
         yield folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def short_trials():
+    """A tiny model's trial would take as long as its tuning. Commands in other processes still write a whole one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("writealike.train.calibration._TRIAL_TOKENS", 600)
+        yield
+
+
 @pytest.fixture(scope="session")
 def sample():
     """The bundled newsletter's voice. Tests that change a voice learn their own."""

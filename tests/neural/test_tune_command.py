@@ -39,8 +39,8 @@ def test_a_base_from_the_hub_is_tuned_and_writes(voice_file, sample, tmp_path, p
         voice_file,
         "--base",
         "HuggingFaceTB/SmolLM2-135M",
-        "--epochs",
-        0.05,
+        "--minutes",
+        0.3,
         "--plot",
         tmp_path / "loss.png",
         **hub,
@@ -60,8 +60,8 @@ def test_a_base_from_the_hub_is_tuned_and_writes(voice_file, sample, tmp_path, p
     voice = writealike.load(voice_file)
     facts = Lexicon(voice._archive, voice._engine("transformer").template).facts
     source = facts("We are utilizing aas-sign, which alleviates the burden.")
-    assert source.departure(facts("We use aas-sign, which eases the burden.")) is None
-    assert source.departure(facts("We use as-sign, which eases the burden.")) == "changed a name"
+    assert source.departure(facts("We use aas-sign, which reduces the burden.")) is None
+    assert source.departure(facts("We use as-sign, which reduces the burden.")) == "changed a name"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

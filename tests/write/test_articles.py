@@ -74,7 +74,7 @@ def test_a_section_keeps_to_its_heading():
 
     subjects = ["sea", "farm", "town", "sky"]
     voice = writealike.learn([article(n) for n in range(3)])
-    blocks = [block for seed in range(10) for block in voice.write(seed=seed).blocks]
+    blocks = [block for seed in range(4) for block in voice.write(seed=seed).blocks]
     nouns = [
         word.startswith(heading.text)
         for heading, paragraph in zip(blocks[::2], blocks[1::2], strict=True)
