@@ -11,6 +11,7 @@ from scripted import Scripted
 import writealike
 from writealike import EngineError, OptionError
 from writealike.engines.neural import Inference
+from writealike.write.tasks.rewrite import is_stiff
 
 
 def casual(draft):
@@ -111,6 +112,18 @@ def test_nothing_is_added(scripted, addition):
     draft = "The team moved the whole build to faster machines last spring.\n"
     written = scripted(lambda text: text.replace(" last", f"{addition} last")).rewrite(draft, seed=0).markdown()
     assert not re.search("Jenkins|2019|not|example", written)
+
+
+def test_a_short_sentence_is_neither_dropped_nor_made_up(scripted):
+    rest = "It is cheaper than a new one, and it keeps me honest about what I ship."
+    for draft, reply in ((f"So I am staying. {rest}\n", rest), (f"{rest}\n", f"What luck. {rest}")):
+        result = scripted(lambda text, reply=reply: reply).rewrite(draft, seed=0)
+        assert result.markdown() == draft and result.notes
+
+
+def test_a_draft_is_stiff_by_the_authors_own_words(sample):
+    assert is_stiff("Organizations frequently underestimate the necessity of verification.", sample._archive)
+    assert not is_stiff("we never check if it works, and then one day it does not", sample._archive)
 
 
 def test_a_hedge_may_go_and_half_a_negation_is_never_left(scripted):

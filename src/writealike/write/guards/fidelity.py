@@ -125,7 +125,9 @@ class Facts:
         return len(self.stems & other.stems) / max(1, len(self.stems))
 
     def has_sentence_missing_from(self, other: Facts) -> bool:
-        return any(len(stems) >= 5 and len(stems & other.stems) < len(stems) / 10 for stems in self.sentences)
+        """A short one may have been said in other words, unless the other text is a sentence short."""
+        fewest = 1 if len(other.sentences) < len(self.sentences) else 5
+        return any(len(stems) >= fewest and len(stems & other.stems) < len(stems) / 10 for stems in self.sentences)
 
     def _has_opposite_in(self, other: Facts) -> bool:
         """As "fortunately" has in "unfortunately"."""

@@ -16,7 +16,7 @@ from writealike.write.neural.body import BodyWriter, Chunk, WordBudget
 from writealike.write.neural.context import ContextWindow
 from writealike.write.neural.generator import NeuralGenerator
 from writealike.write.neural.passages import Paragraph, rewrite_paragraphs
-from writealike.write.neural.rewriter import Lexicon, Rewriter
+from writealike.write.neural.rewriter import BOLD, Lexicon, Rewriter
 from writealike.write.request import Request
 from writealike.write.sampling import FAITHFUL
 
@@ -44,7 +44,7 @@ class DraftingGenerator(NeuralGenerator):
     def write_body(self, draft: Draft) -> None:
         self._write_draft(draft)
         # The user's own words stay, and so does the sentence that finishes them.
-        rewriter = Rewriter(self._tuned, replace(self._request, sampling=FAITHFUL), self._archive)
+        rewriter = Rewriter(self._tuned, replace(self._request, sampling=FAITHFUL), self._archive, BOLD)
         revoice(draft, rewriter, self._after_typed)
 
     def _write_draft(self, draft: Draft) -> None:

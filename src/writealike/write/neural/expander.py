@@ -37,7 +37,7 @@ _ENOUGH_GROWTH = 1.4
 class Expander(Rewriter):
     """It is shown what it made of the earlier notes, so that each sentence follows from them."""
 
-    _IS_ADAPTED, _IS_BOLD, _GUARD = False, False, NotesGuard
+    _IS_ADAPTED, _GUARD = False, NotesGuard
     _turns: Sequence[str] = ()
 
     def expand(self, note: str, verbatim: Sequence[str], admit: Callable[[str], bool]) -> Outcome:
@@ -66,4 +66,4 @@ class Expander(Rewriter):
 class PointRewriter(Rewriter):
     """For what the `Expander` wrote. Pushed to find other words for so bare a text, the adapter changes its sense."""
 
-    _IS_BOLD, _GUARD = False, PointsGuard
+    _GUARD = PointsGuard

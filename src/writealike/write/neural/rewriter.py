@@ -28,13 +28,28 @@ _SLOTS = 16
 _MOST_WORDS_COUNTED = 300_000
 _LETTERS_IN_A_CRUMB = 2.5
 _AROUND_A_WORD = "\"'“”‘’()[].,;:!?"
-# What it costs, in logits, to use a token that the author never has, to go on copying the draft, and to stop with some
-# of it unsaid. At twice these, the meaning drifts.
-_UNUSED, _ECHO, _EARLY_STOP = 1.5, 0.7, 4.0
+_EARLY_STOP = 4.0  # what it costs, in logits, to stop with some of the draft unsaid
 # Beside the share of the content that it keeps, what a candidate gains by being like the author and by meaning the
-# same each way, and loses by keeping the wording, by each word that may be made up or is taken from the text before,
-# and by each nat a token that it surprised the engine, since a slip in the meaning is most often an unlikely draw.
-_LIKENESS, _ENTAILMENT, _SAMENESS, _STRANGE_WORD, _BORROWED_WORD, _SURPRISE = 0.7, 0.5, 0.7, 0.8, 0.3, 0.5
+# same each way, and loses by each word that may be made up or is taken from the text before.
+_LIKENESS, _ENTAILMENT, _STRANGE_WORD, _BORROWED_WORD = 0.7, 0.5, 0.8, 0.3
+
+
+class Push(NamedTuple):
+    """How hard a rewrite is pushed off its source's words."""
+
+    unused: float
+    """What it costs, in logits, to use a token that the author never has."""
+    echo: float
+    """And to go on copying the source."""
+    sameness: float
+    """What a candidate loses by keeping the wording."""
+    surprise: float
+    """And by each nat a token that it surprised the engine, since a slip in meaning is most often an unlikely draw."""
+
+
+BOLD = Push(unused=1.5, echo=0.7, sameness=0.7, surprise=0.5)  # at twice these costs, the meaning drifts
+LIGHT = Push(unused=1.5, echo=0, sameness=0.3, surprise=1.0)
+UNPUSHED = BOLD._replace(unused=0, echo=0)
 
 
 def closing_words(text: str) -> str:
@@ -140,11 +155,10 @@ class Outcome(NamedTuple):
 
 class Rewriter:
     _IS_ADAPTED: ClassVar[bool] = True
-    _IS_BOLD: ClassVar[bool] = True
-    """Whether a first attempt is pushed away from its source's words, and toward the author's."""
     _GUARD: ClassVar[type[FidelityGuard]] = FidelityGuard
 
-    def __init__(self, engine: NeuralEngine, request: Request, archive: Archive) -> None:
+    def __init__(self, engine: NeuralEngine, request: Request, archive: Archive, push: Push = UNPUSHED) -> None:
+        self._push = push
         (self._engine, self._template), self._guards = engine.assistant(self._IS_ADAPTED), request.guards
         self.language = request.guards.language
         self._sampler, self._lexicon = TokenSampler(request.sampling, request.rng), Lexicon(archive, engine.template)
@@ -158,11 +172,11 @@ class Rewriter:
         """Each source's number and outcome, as it is settled. One with no faithful candidate gets a second round."""
         found: defaultdict[int, list[tuple[float, Outcome]]] = defaultdict(list)
 
-        def attempts(number: int, is_bold: bool) -> list[Job[tuple[int, float, Outcome]]]:
-            return [self._attempt(number, sources[number], is_bold) for _ in range(candidates)]
+        def attempts(number: int, push: Push) -> list[Job[tuple[int, float, Outcome]]]:
+            return [self._attempt(number, sources[number], push) for _ in range(candidates)]
 
         for number in range(len(sources)):
-            self._scheduler.waiting.extend(attempts(number, self._IS_BOLD))
+            self._scheduler.waiting.extend(attempts(number, self._push))
         for number, score, outcome in self._scheduler.results():
             found[number].append((score, outcome))
             if len(found[number]) % candidates:
@@ -170,7 +184,7 @@ class Rewriter:
             ranked = [outcome for _, outcome in sorted(found[number][-candidates:], key=lambda each: -each[0])]
             chosen = next((each for each in ranked if not each.problem and admit(number, each.text)), None)
             if not chosen and len(found[number]) == candidates:
-                self._scheduler.waiting.extendleft(attempts(number, False))
+                self._scheduler.waiting.extendleft(attempts(number, self._push._replace(unused=0, echo=0)))
                 continue
             yield number, chosen or Outcome(sources[number].text, ranked[0].problem or "did not fit among the rest")
 
@@ -179,28 +193,30 @@ class Rewriter:
 
     def _merit(self, text: str, facts: Facts, source: Source, wanted: Facts) -> float:
         content = min(wanted.share_in(facts), facts.share_in(wanted))
-        return _LIKENESS * self._lexicon.likeness(text) + content - _SAMENESS * kept_runs(source.text, text)
+        return _LIKENESS * self._lexicon.likeness(text) + content - self._push.sameness * kept_runs(source.text, text)
 
     @cached_property
     def _toward_the_author(self) -> Logits:
         counts = np.zeros(self._engine.vocabulary_size, np.float32)
         counts[list(self._lexicon.token_counts)] = list(self._lexicon.token_counts.values())
-        return -_UNUSED / (1 + counts)
+        return -1 / (1 + counts)
 
-    def _bias(self, given: str, is_bold: bool) -> Logits:
+    def _bias(self, given: str, push: Push) -> Logits:
         """Names and numbers have to be said, however strange they are to the author."""
         template, tokens = self._template, encode_in_a_sentence(self._template, given)
-        bias = self._toward_the_author.copy() if is_bold else np.zeros(self._engine.vocabulary_size, np.float32)
+        bias = (
+            push.unused * self._toward_the_author if push.unused else np.zeros(self._engine.vocabulary_size, np.float32)
+        )
         bias[[*template.stops, *(token for token in tokens if not _opens_a_plain_word(template, token))]] = 0
         bias[list(template.unwritable)] = -NEVER
         return bias
 
-    def _attempt(self, number: int, source: Source, is_bold: bool) -> Job[tuple[int, float, Outcome]]:
+    def _attempt(self, number: int, source: Source, push: Push) -> Job[tuple[int, float, Outcome]]:
         template, stops = self._template, self._template.stops
         given = self._lexicon.quotes.set(" ".join(source.text.split()))
-        context, bias = self._prompt(source.before, given), self._bias(given, is_bold)
+        context, bias = self._prompt(source.before, given), self._bias(given, push)
         guard = self._GUARD(self._lexicon.facts(source.text), self._lexicon.facts(source.before).stems)
-        echoes = echoes_of(template, given, source.verbatim) if is_bold else {}
+        echoes = echoes_of(template, given, source.verbatim) if push.echo else {}
         tokens: list[int] = []
         text, nats = "", 0.0
 
@@ -221,10 +237,10 @@ class Rewriter:
         while len(tokens) < longest:
             predicted = yield context + tokens
             logits = predicted + bias
-            logits[echoes.get(tuple(tokens[-2:]), [])] -= _ECHO
+            logits[echoes.get(tuple(tokens[-2:]), [])] -= push.echo
             if (token := self._sampler.draw(logits, penalty)) in stops:
                 score, outcome = self._judged(text, source, guard)
-                return number, score - _SURPRISE * nats / max(1, len(tokens)), outcome
+                return number, score - push.surprise * nats / max(1, len(tokens)), outcome
             tokens.append(token)
             nats -= float(log_softmax(predicted)[token])
             text = template.decode("paragraph", tokens).removeprefix(" ")

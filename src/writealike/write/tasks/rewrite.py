@@ -1,9 +1,12 @@
 """A user's paragraphs, said again as the author would. Its outline is the draft's own."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from writealike.article import Article
+from writealike.engines.archive import Archive
 from writealike.engines.protocol import Engine
 from writealike.errors import EngineError, OptionError
 from writealike.language_guess import guess_language
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
 MOST_WORDS = 20_000
 
 _WORDS_TO_TELL_A_LANGUAGE = 20
+_CAREFUL = replace(FAITHFUL, temperature=0.3)
+_LONG_WORD, _CLEARLY_MORE, _ARTICLES_COUNTED = 8, 1.2, 50
 
 
 class RewriteOptions(Controls):
@@ -34,11 +39,25 @@ def rewrite(
     """See `rewrite_paragraphs`."""
     from writealike.engines.neural import NeuralEngine
     from writealike.write.neural.passages import rewrite_paragraphs
-    from writealike.write.neural.rewriter import Rewriter
+    from writealike.write.neural.rewriter import BOLD, LIGHT, Rewriter
 
     assert isinstance(engine, NeuralEngine)
-    request = writer.request(engine, options, " ".join(paragraph.text for paragraph in paragraphs), FAITHFUL)
-    return rewrite_paragraphs(Rewriter(engine, request, writer.archive), paragraphs, options.candidates)
+    text = " ".join(paragraph.text for paragraph in paragraphs)
+    # Pushed off words that are plain already, the engine loses sense and gains no voice.
+    push, sampling = (BOLD, FAITHFUL) if is_stiff(text, writer.archive) else (LIGHT, _CAREFUL)
+    rewriter = Rewriter(engine, writer.request(engine, options, text, sampling), writer.archive, push)
+    return rewrite_paragraphs(rewriter, paragraphs, options.candidates)
+
+
+def is_stiff(text: str, archive: Archive) -> bool:
+    """Whether it has clearly more long words than the author."""
+    own = " ".join(block.text for article in archive.articles[-_ARTICLES_COUNTED:] for block in article.blocks)
+    return _share_of_long_words(text) > _CLEARLY_MORE * _share_of_long_words(own)
+
+
+def _share_of_long_words(text: str) -> float:
+    words = re.findall(r"[^\W\d_]+", text)
+    return sum(len(word) >= _LONG_WORD and word.islower() for word in words) / max(1, len(words))
 
 
 def check_draft(draft: Article, language: str) -> None:
