@@ -144,8 +144,9 @@ def test_the_command_reads_notes_from_a_file_or_a_pipe(scripted, tuned_file, tmp
 @pytest.mark.parametrize("options", [{}, {"title": "On sheds", "heading": ["The roof", "The door"]}], ids=range(2))
 def test_a_drafted_article_is_said_again_and_keeps_the_promises(scripted, sample, options):
     shown, shares = [], []
-    article = scripted(hedged).write(words=120, seed=0, on_progress=shown.append, on_work=shares.append, **options)
-    assert ", really." in article.text() and not Checker(sample.articles).in_article(article, 120)
+    voice = scripted(lambda draft: draft.replace(" the ", " yonder ", 1))  # no longer, since the draft may be full
+    article = voice.write(words=120, seed=0, on_progress=shown.append, on_work=shares.append, **options)
+    assert " yonder " in article.text() and not Checker(sample.articles).in_article(article, 120)
     assert all(article.text().startswith(each.text().strip()) for each in shown) and shown[-1] == article
     assert shares[0] < 0.2 < 0.8 < shares[-1]
 
