@@ -15,7 +15,12 @@ import writealike
 from writealike import Article, Block, EngineError, OptionError, store
 from writealike.engines.neural import load_engine
 from writealike.train.transformer.pairs import Prompts
+from writealike.write.draft import Draft
+from writealike.write.neural.body import BodyWriter, Chunk, WordBudget
 from writealike.write.neural.expander import Expander
+from writealike.write.neural.scheduler import Scheduler
+from writealike.write.outline import BlockPlan
+from writealike.write.request import Controls
 
 NOTES = """\
 # The new tap
@@ -149,6 +154,26 @@ def test_a_drafted_article_is_said_again_and_keeps_the_promises(scripted, sample
     assert " yonder " in article.text() and not Checker(sample.articles).in_article(article, 120)
     assert all(article.text().startswith(each.text().strip()) for each in shown) and shown[-1] == article
     assert shares[0] < 0.2 < 0.8 < shares[-1]
+
+
+@pytest.mark.parametrize(("first_words", "is_written"), [(20, True), (90, False)])
+def test_a_spare_paragraph_makes_up_the_length_before_the_ending(sample, monkeypatch, first_words, is_written):
+    plans = [BlockPlan("paragraph", (100,)), BlockPlan("paragraph", (60,))]
+    request = sample._writer.request(sample._engine("markov"), Controls(seed=0))
+    draft, asked = Draft(plans, 160, request, "", list, ()), {}
+    first, ending = draft.body
+    chunks = [Chunk([first, spare := draft.add_spare(first)]), Chunk([ending])]
+
+    def write_block(self, chunk, passage, window, words, is_owed):
+        asked[passage], passage.text = words, "word " * (first_words if passage is first else round(words))
+        yield from ()
+
+    monkeypatch.setattr(BodyWriter, "_write_block", write_block)
+    body = BodyWriter(draft, WordBudget(draft, chunks), None, None, Scheduler(None, 0))
+    for chunk in chunks:
+        list(body.write(chunk, None))
+    assert (spare in asked) == is_written and asked[ending] <= 70
+    assert [passage.at for passage in (first, spare, ending)] == [0, 1, 2]
 
 
 def test_the_users_own_words_are_not_said_again(scripted):

@@ -38,6 +38,8 @@ class Passage:
     finished: bool = False
     is_provisional: bool = False
     """It is still to be revised, so no reader is shown it."""
+    is_spare: bool = False
+    """It is written only if those before it fall well short."""
     hashes: Hashes = field(default_factory=lambda: _NO_WORDS)
 
     @property
@@ -93,6 +95,14 @@ class Draft:
     @property
     def words(self) -> int:
         return sum(passage.words for passage in self.body)
+
+    def add_spare(self, after: Passage) -> Passage:
+        spare = Passage(BlockPlan("paragraph", (1,)), after.at, is_provisional=after.is_provisional, is_spare=True)
+        for passages in (self.passages, self.body):
+            passages.insert(passages.index(after) + 1, spare)
+        for later in self.passages[after.at + 1 :]:
+            later.at += 1
+        return spare
 
     def headlines(self) -> list[Passage]:
         """The title, subtitle and headings that a generator is to write."""

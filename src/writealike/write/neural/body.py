@@ -87,6 +87,7 @@ GENTLY = 2.0
 """The most urge to stop where no full stop shows that the thought is whole."""
 _RAMBLING = 15  # words without a full stop that add one to that
 _SHORTEST_SENTENCE = 6  # words; with less room than this, a chunk ends
+_SHORTEST_SPARE = 25  # words
 _ANNOUNCED = ("item", "quote")
 
 
@@ -104,7 +105,8 @@ class BodyWriter:
             self._follow_content(unwritten, at)
             left, plan = self.budget.left(chunk), passage.plan
             is_owed = not at or ending_of(unwritten[at - 1].text) is Ending.COLON or _is_second_item(unwritten, at)
-            if plan.sentences and (is_owed or left > min(_SHORTEST_SENTENCE, plan.words / 2)):
+            fewest = _SHORTEST_SPARE if passage.is_spare else min(_SHORTEST_SENTENCE, plan.words / 2)
+            if plan.sentences and (is_owed or left > fewest):
                 share = sum(plan.sentences) / sum(sum(later.plan.sentences) for later in unwritten[at:])
                 yield from self._write_block(chunk, passage, window, passage.words + left * share, is_owed)
             self.draft.finish(passage)

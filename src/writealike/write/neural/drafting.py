@@ -52,15 +52,19 @@ class DraftingGenerator(NeuralGenerator):
         for passage in draft.body:
             if passage.plan.role == "quote" and not passage.plan.typed:  # it would be put in somebody's mouth
                 passage.plan = replace(passage.plan, role="paragraph")
-        if (
-            last := draft.body[-1]
-        ).plan.role == "paragraph" and 0 < last.plan.words < _ENDING_WORDS <= draft.target / 4:
+        last = draft.body[-1]
+        is_ours = last.plan.role == "paragraph" and last.plan.sentences and not last.plan.typed
+        if is_ours and len(draft.body) >= _FEWEST_BLOCKS_TO_CLOSE and draft.target / 4 >= _ENDING_WORDS:
             last.plan = replace(last.plan, sentences=(_ENDING_WORDS // 2,) * 2)
         typed = " ".join(passage.text for passage in draft.body)[-_MOST_CHARACTERS:]
         related = topics_of(self._archive).closest(
             f"{draft.title} {draft.subject}", typed, _PASSAGE_WORDS, self._request.rng
         )
         passages, chunks = list(islice(related, _PASSAGES)), list(_turns(draft))
+        # The base's paragraphs are short, and an ending that has to make up the length is all platitudes.
+        for chunk in chunks[:-1]:
+            if (end := chunk.passages[-1]).plan.role == "paragraph" and not end.finished:
+                chunk.passages.append(draft.add_spare(end))
         window = self._window("\n\n".join(["These are passages from your earlier posts.", *passages]), _order(draft))
         repetition = self._repetition(draft)
         repetition.remember(" ".join(passages))  # which the base would as soon copy
@@ -146,7 +150,7 @@ def _order(draft: Draft) -> str:
 
 def _next_order(draft: Draft, first: Passage) -> str:
     if first is draft.body[-1]:
-        return f"Now end the post{_named(draft)} with one last paragraph, which says where you stand."
+        return "Now write the last paragraph of that post, with your conclusion."  # told the title, it repeats it
     what = f'the section "{first.text}"' if first.plan.role == "heading" else "a point that you have not made yet"
     return f"Go on with the same post{_named(draft)}, with {what}."
 

@@ -26,7 +26,7 @@ UNTIDY = re.compile(r"\s\s|[\x00-\x09\x0b-\x1f\x7f]|\ufffd[^\ufffd]")
 # One "<" or "*" in an archive is enough to let the base fall back into the HTML and Markdown that it knows.
 MARKUP = re.compile(r"[*`\\|<>]|&#?\w+;|\]\(|\[[\d^]|(?<!\S)#+\s")
 _LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]", re.DOTALL)  # "1." and "A." are no sentences
-_BAD_OPENING = re.compile(r"\s*(?:[-•.,;:!?)\]/]|['’](?:s|t|d|m|ll|re|ve)$)")
+_BAD_OPENING = re.compile(r"\s*(?:[-•#.,;:!?)\]/]|['’](?:s|t|d|m|ll|re|ve)$)")
 _OUT_OF_THE_QUESTION = 12  # logits below the likeliest token
 _NEARBY = 100  # tokens
 _WORDS_TO_WIND_UP, _TOKENS_TO_WIND_UP = 3, 12
