@@ -16,6 +16,7 @@ from writealike import Article, Block, EngineError, OptionError, store
 from writealike.engines.neural import load_engine
 from writealike.train.transformer.pairs import Prompts
 from writealike.write.draft import Draft
+from writealike.write.guards.fidelity import Facts, NotesGuard
 from writealike.write.neural.body import BodyWriter, Chunk, WordBudget
 from writealike.write.neural.expander import Expander
 from writealike.write.neural.scheduler import Scheduler
@@ -174,6 +175,19 @@ def test_a_spare_paragraph_makes_up_the_length_before_the_ending(sample, monkeyp
         list(body.write(chunk, None))
     assert (spare in asked) == is_written and asked[ending] <= 70
     assert [passage.at for passage in (first, spare, ending)] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("note", "sentence", "fault"),
+    [
+        ("Certificate expired.", "The certificate had expired.", None),
+        ("Certificate expired.", "The train ticket expired.", "left something out"),
+        ("Half a year later, fewer questions.", "A year later, there were fewer questions.", "changed a number"),
+    ],
+)
+def test_a_short_point_keeps_its_subject_and_its_amounts(note, sentence, fault):
+    source, text = (Facts.of(each, "en", lambda word: True, lambda word: False) for each in (note, sentence))
+    assert NotesGuard(source).fault(text) == fault
 
 
 def test_the_users_own_words_are_not_said_again(scripted):

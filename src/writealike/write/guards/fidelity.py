@@ -27,6 +27,7 @@ _NUMERALS = {
         ("sixteen seventeen eighteen nineteen", range(16, 20)),
         ("twenty thirty forty fifty sixty seventy eighty ninety hundred", range(20, 110, 10)),
         ("thousand million billion trillion", (10**3, 10**6, 10**9, 10**12)),
+        ("half twice dozen", (0.5, 2, 12)),
     )
     for word, number in zip(words.split(), numbers, strict=True)
 }
@@ -236,7 +237,7 @@ class PointsGuard(FidelityGuard):
 class NotesGuard(PointsGuard):
     """Notes are terse, and often leave out whose they are."""
 
-    longest, least_support, of_a_point = 2.2, 0.0, 0.5
+    longest, least_support, of_a_point = 2.2, 0.0, 0.55  # over half, so that a point of two words keeps both
 
     def _may_say_i(self) -> bool:
         return True
