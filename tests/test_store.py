@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from archives import voice_of
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from safetensors.numpy import load_file
 
@@ -22,9 +22,10 @@ def test_a_voice_is_one_safetensors_file_that_can_be_moved(sample, tmp_path):
 
 
 @settings(max_examples=150)
+@example(text="\xa0", options={"pretokenized": True})
 @given(
-    st.text("ab .:\n\t\r\x00\x01\x02\x1b\x1c\x7f\x85\xa0\u2028\u200b\ufeff") | st.text(),
-    st.sampled_from([{}, {"lines": True}, {"pretokenized": True}, {"fold": True}]),
+    text=st.text("ab .:\n\t\r\x00\x01\x02\x1b\x1c\x7f\x85\xa0\u2028\u200b\ufeff") | st.text(),
+    options=st.sampled_from([{}, {"lines": True}, {"pretokenized": True}, {"fold": True}]),
 )
 def test_whatever_can_be_learned_can_be_opened_again(tmp_path_factory, text, options):
     voice, path = writealike.learn_text(f"Some words.\n{text}", **options), tmp_path_factory.getbasetemp() / "any.voice"

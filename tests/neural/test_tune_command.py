@@ -49,12 +49,11 @@ def test_a_base_from_the_hub_is_tuned_and_writes(voice_file, sample, tmp_path, p
     assert all(words in tuned.stderr for words in ("before: held-out loss", "after:", "the training articles"))
     assert (tmp_path / "loss.png").read_bytes().startswith(b"\x89PNG")
 
-    written = run(
-        "write", voice_file, "--title=Growing tomatoes", "--words=200", "--format=json", "--seed=0", HF_HUB_OFFLINE="1"
-    )
+    subject = "--title=Growing tomatoes", "--heading=When to plant tomatoes", "--heading=How to water tomatoes"
+    written = run("write", voice_file, *subject, "--words=200", "--format=json", "--seed=0", HF_HUB_OFFLINE="1")
     article = writealike.Article.from_dict(json.loads(written.stdout))
     assert Checker(sample.articles).in_article(article, 200) == []
-    assert "tomato" in " ".join(block.text for block in article.blocks).lower()
+    assert "tomato" in " ".join(block.text for block in article.blocks if block.kind != "heading").lower()
 
     # It takes a real vocabulary to tell a program's name from a rare word.
     voice = writealike.load(voice_file)

@@ -49,7 +49,7 @@ def _read_pretokenized(text: str, source: str) -> Post:
     text = without_controls(text)
     while "  " in text:
         text = text.replace("  ", " ")
-    blocks = [Block("paragraph", tokens) for line in text.split("\n") if (tokens := line.strip(" "))]
+    blocks = [Block("paragraph", line.strip(" ")) for line in text.split("\n") if line.strip()]
     return Post(source=source, body=Body(blocks=blocks), verbatim=True)
 
 
